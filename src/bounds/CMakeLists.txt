@@ -1,0 +1,2 @@
+supersched_layer(bounds)
+target_link_libraries(supersched_bounds PUBLIC supersched_models)

@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(supersched ${sources})
+supersched_configure(supersched)
+supersched_expose_headers(supersched PRIVATE cli)
+target_link_libraries(supersched PRIVATE supersched_workflows CLI11::CLI11 spdlog::spdlog)
+set_target_properties(supersched PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,47 @@
+// The exact solver's front door. Nothing here exposes Gecode.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "supersched/models/budget.hpp"
+#include "supersched/models/problem.hpp"
+#include "supersched/models/result.hpp"
+
+namespace supersched {
+
+struct SolveOptions {
+  Limits limits{};
+  /// Strategies that run side by side on the one block. Under a work limit one is used.
+  int threads = 1;
+  std::uint64_t seed = 1;
+  /// Caps the tables of seen states, all threads together. A full table costs only speed.
+  std::size_t memory_bytes = std::size_t{256} << 20;
+  /// Techniques to switch off, by name, to measure what each is worth.
+  std::vector<std::string> without{};
+  /// If set, gets a line for each better bound and schedule, from the solver's threads.
+  std::function<void(std::string_view)> log{};
+};
+
+/// What is known of a problem's optimum.
+struct Solution {
+  Schedule schedule{};        ///< The best found, with a cycle for every node; empty if none.
+  Cost cost = kInfiniteCost;  ///< That schedule's.
+  Cost lower_bound = 0;       ///< Proved. kInfiniteCost when no schedule keeps the pins.
+
+  [[nodiscard]] bool proved() const { return lower_bound >= cost; }
+  [[nodiscard]] Status status() const {
+    if (schedule.empty()) return proved() ? Status::kInfeasible : Status::kUnknown;
+    return proved() ? Status::kOptimal : Status::kFeasible;
+  }
+};
+
+/// Improves on `known`, which is trusted, until it is proved or the limits, counted from
+/// `since`, run out. A problem without pins always gets a schedule.
+Solution solve(const Problem& problem, const SolveOptions& options, Solution known = {},
+               Stopwatch since = {});
+
+}  // namespace supersched

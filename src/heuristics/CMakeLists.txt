@@ -1,0 +1,2 @@
+supersched_layer(heuristics)
+target_link_libraries(supersched_heuristics PUBLIC supersched_bounds supersched_instances PRIVATE fmt::fmt)

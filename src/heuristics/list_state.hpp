@@ -1,0 +1,68 @@
+// A list scheduler between two decisions.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "supersched/models/problem.hpp"
+#include "supersched/models/resource_table.hpp"
+
+namespace supersched {
+
+/// Starts in the problem's `from` cycle, with its pins in place. It always rests in a cycle in
+/// which something is ready, unless it is finished or stuck. Copy it to try a choice out.
+class ListState {
+ public:
+  explicit ListState(const Problem& problem);
+
+  [[nodiscard]] const Problem& problem() const { return *problem_; }
+  [[nodiscard]] Cycle now() const { return now_; }
+  /// One for each node; kUnscheduled for those still to come.
+  [[nodiscard]] const Schedule& cycles() const { return cycles_; }
+  [[nodiscard]] const ResourceTable& resources() const { return resources_; }
+  /// The instructions that can legally issue now, in no particular order.
+  [[nodiscard]] std::span<const Index> ready() const {
+    return std::span(available_).first(ready_count_);
+  }
+  /// The unscheduled instructions whose predecessors are all scheduled; ready() comes first.
+  [[nodiscard]] std::span<const Index> available() const { return available_; }
+  /// The first cycle that the node's release and scheduled predecessors allow.
+  [[nodiscard]] Cycle earliest(Index node) const { return progress_[node].earliest; }
+  [[nodiscard]] Index unscheduled_predecessors(Index node) const { return progress_[node].waiting; }
+
+  [[nodiscard]] bool finished() const { return available_.empty() && !stuck_; }
+  /// A pin is broken already, or an available instruction has missed its last cycle before one.
+  [[nodiscard]] bool stuck() const { return stuck_; }
+  /// Whether there is a decision to make.
+  [[nodiscard]] bool running() const { return !available_.empty() && !stuck_; }
+
+  /// Issues a ready instruction now.
+  void issue(Index node);
+  /// Issues nothing more in this cycle.
+  void wait();
+
+  [[nodiscard]] Schedule take_cycles() && { return std::move(cycles_); }
+
+ private:
+  struct Progress {
+    Cycle earliest;
+    Index waiting;
+  };
+
+  void place_pins();
+  void release_successors(Index node);
+  void make_available(Index node);
+  void find_ready();
+  [[nodiscard]] bool too_late_for_a_pin(Index node) const;
+
+  const Problem* problem_;
+  Cycle now_;
+  Schedule cycles_;
+  std::vector<Progress> progress_;
+  ResourceTable resources_;
+  std::vector<Index> available_;
+  std::size_t ready_count_ = 0;
+  bool stuck_ = false;
+};
+
+}  // namespace supersched

@@ -1,0 +1,63 @@
+// A block as the user wrote it, for no machine in particular. docs/formats.md defines the fields.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "supersched/models/types.hpp"
+
+namespace supersched {
+
+struct Instruction {
+  std::string class_name{};
+  Cycle latency = 1;
+  Cycle occupancy = 1;
+  bool serializing = false;
+  std::optional<double> exit{};  ///< Its weight, if it is an exit.
+  std::string op{};
+  Index node = 0;       ///< In a treegion, the deepest node that it may be in.
+  bool marker = false;  ///< Closes a treegion's node that has no branch, and uses no resource.
+};
+
+/// `to` issues at least `latency` cycles after `from`.
+struct Edge {
+  Index from = 0;
+  Index to = 0;
+  Cycle latency = 0;
+
+  friend bool operator==(const Edge&, const Edge&) = default;
+};
+
+/// Instructions that are pinned to a cycle. Every other one issues in cycle `from` or later.
+struct Partial {
+  Cycle from = 1;
+  Schedule cycles{};  ///< Empty, or one for each instruction: kUnscheduled where it is free.
+};
+
+/// One basic block of a treegion.
+struct TreeNode {
+  std::optional<Index> parent{};
+  Index end = 0;  ///< The exit that closes it.
+};
+
+struct Block {
+  std::string name{};
+  std::string group{};
+  double frequency = 1;
+  std::vector<Instruction> instructions{};
+  std::vector<Edge> edges{};
+  Partial partial{};
+  std::vector<TreeNode> nodes{};  ///< Empty unless it is a treegion.
+};
+
+/// An instruction through which control may leave.
+struct Exit {
+  Index node = 0;
+  Weight weight = 0;
+};
+
+/// The exits in their listed order, with the whole-number weights that decide optimality.
+std::vector<Exit> exits_of(const Block& block);
+
+}  // namespace supersched

@@ -1,0 +1,84 @@
+// A block on a machine, reduced to what bounds, heuristics and search need.
+//
+// Issue slots, units, occupancy and serializing all become reservations of resources. A basic
+// block gains one artificial exit, which reserves nothing and follows every instruction by that
+// instruction's occupancy, so everything past this file sees only superblocks.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "supersched/models/block.hpp"
+#include "supersched/models/graph.hpp"
+#include "supersched/models/machine.hpp"
+
+namespace supersched {
+
+/// `amount` of a resource, for `length` cycles that begin `offset` cycles after issue.
+struct Reservation {
+  Index resource;
+  Cycle offset;
+  Cycle length;
+  int amount;
+};
+
+/// What the machine sees of an instruction. Two of one kind can trade places in any schedule
+/// without changing what is reserved.
+struct Kind {
+  Index unit;       ///< Indexes Machine::units; kNoUnit if it reserves nothing.
+  Cycle occupancy;  ///< Its reservations all end this many cycles after issue, or sooner.
+  bool serializing;
+  Index first_reservation;
+  Index reservation_count;
+};
+
+inline constexpr Index kNoUnit = -1;
+
+struct Node {
+  Index kind;
+  Cycle latency;
+  Cycle release;  ///< The first cycle allowed: its pin, or the block's `from`.
+  bool pinned;    ///< It issues in exactly `release`.
+};
+
+struct Problem {
+  /// Nodes below this are the block's instructions, with their indices.
+  Index instruction_count = 0;
+  std::vector<Node> nodes;
+  Graph graph;
+  std::vector<Exit> exits;  ///< In issue order. Every node has a path to the last.
+  std::vector<Kind> kinds;
+  std::vector<Reservation> reservations;
+  /// Of each resource: the machine's units, then the issue slots. A resource that can never be
+  /// the only one to run out is reserved by nothing.
+  std::vector<int> capacity;
+  Cycle from = 1;
+  bool has_pins = false;
+
+  [[nodiscard]] Index size() const { return count_of(nodes); }
+  [[nodiscard]] Index resource_count() const { return count_of(capacity); }
+  [[nodiscard]] Index last_exit() const { return exits.back().node; }
+  [[nodiscard]] const Kind& kind_of(Index node) const { return kinds[nodes[node].kind]; }
+  [[nodiscard]] std::span<const Reservation> reservations_of(const Kind& kind) const {
+    return std::span(reservations).subspan(kind.first_reservation, kind.reservation_count);
+  }
+  [[nodiscard]] std::span<const Reservation> reservations_of(Index node) const {
+    return reservations_of(kind_of(node));
+  }
+
+  /// The sum of weight x cycle over the exits. Here a schedule has a cycle for every node.
+  [[nodiscard]] Cost cost(std::span<const Cycle> schedule) const;
+  /// A cost as users see it, with the weights divided by their sum.
+  [[nodiscard]] double in_cycles(Cost cost) const;
+  /// If the problem has a schedule, an optimal one issues nothing after this cycle.
+  [[nodiscard]] Cycle horizon() const;
+  /// Replaces the pins. `partial.cycles` may leave out the artificial exit.
+  void pin(const Partial& partial);
+  /// A schedule of the block's instructions, with the artificial exit's cycle added if need be.
+  [[nodiscard]] Schedule for_all_nodes(Schedule cycles) const;
+};
+
+/// Both are valid. Throws InputError if the machine lacks one of the block's classes.
+Problem make_problem(const Block& block, const Machine& machine);
+
+}  // namespace supersched

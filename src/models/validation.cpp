@@ -1,0 +1,124 @@
+#include "supersched/models/validation.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "supersched/models/graph.hpp"
+#include "supersched/models/input_error.hpp"
+#include "supersched/models/limits.hpp"
+
+namespace supersched {
+namespace {
+
+/// `subject` is called only to word a refusal.
+template <class Subject>
+void require_between(std::int64_t value, std::int64_t least, std::int64_t most, Subject subject) {
+  if (value >= least && value <= most) return;
+  throw InputError(
+      fmt::format("{} is {}, but must be from {} to {}", subject(), value, least, most));
+}
+
+void validate_instructions(const Block& block) {
+  require_between(std::ssize(block.instructions), 1, limits::kInstructions,
+                  [] { return "the number of instructions"; });
+  Index exits = 0;
+  bool weighted = false;
+  for (Index i = 0; i < count_of(block.instructions); ++i) {
+    const Instruction& instruction = block.instructions[i];
+    require_between(instruction.latency, 0, limits::kLatency,
+                    [i] { return fmt::format("instruction {}: latency", i); });
+    require_between(instruction.occupancy, 1, limits::kLatency,
+                    [i] { return fmt::format("instruction {}: occupancy", i); });
+    if (!instruction.exit) continue;
+    const double weight = *instruction.exit;
+    if (!std::isfinite(weight) || weight < 0) {
+      throw InputError(fmt::format(
+          "instruction {}: exit weight is {}, but must be finite and not negative", i, weight));
+    }
+    ++exits;
+    weighted = weighted || weight > 0;
+  }
+  require_between(exits, 0, limits::kExits, [] { return "the number of exits"; });
+  if (exits > 0 && !weighted) throw InputError("all exit weights are zero");
+}
+
+void validate_edges(const Block& block) {
+  require_between(std::ssize(block.edges), 0, limits::kEdges, [] { return "the number of edges"; });
+  for (Index k = 0; k < count_of(block.edges); ++k) {
+    const Edge& edge = block.edges[k];
+    for (const Index end : {edge.from, edge.to}) {
+      require_between(end, 0, count_of(block.instructions) - 1,
+                      [k] { return fmt::format("edge {}: index out of range: it", k); });
+    }
+    require_between(edge.latency, 0, limits::kLatency,
+                    [k] { return fmt::format("edge {}: latency", k); });
+  }
+}
+
+void validate_partial(const Block& block) {
+  const Partial& partial = block.partial;
+  require_between(partial.from, 1, limits::kSerialLength, [] { return "partial: from"; });
+  if (!partial.cycles.empty() && partial.cycles.size() != block.instructions.size()) {
+    throw InputError(fmt::format("partial has {} cycles for {} instructions", partial.cycles.size(),
+                                 block.instructions.size()));
+  }
+  for (Index i = 0; i < count_of(partial.cycles); ++i) {
+    if (partial.cycles[i] == kUnscheduled) continue;
+    require_between(partial.cycles[i], 1, limits::kSerialLength,
+                    [i] { return fmt::format("partial: the cycle of instruction {}", i); });
+  }
+}
+
+void validate_serial_length(const Block& block) {
+  std::vector<Cycle> spans;
+  spans.reserve(block.instructions.size());
+  for (const Instruction& instruction : block.instructions) spans.push_back(instruction.occupancy);
+  for (const Edge& edge : block.edges) spans[edge.from] = std::max(spans[edge.from], edge.latency);
+  Cycle start = block.partial.from;
+  for (const Cycle pin : block.partial.cycles) start = std::max(start, pin);
+  std::int64_t length = start;
+  for (const Cycle span : spans) length += span;
+  require_between(length, 0, limits::kSerialLength,
+                  [] { return "the block's length in cycles, one instruction after another,"; });
+}
+
+}  // namespace
+
+void validate(const Block& block) {
+  if (!std::isfinite(block.frequency) || block.frequency < 0) {
+    throw InputError(
+        fmt::format("frequency is {}, but must be finite and not negative", block.frequency));
+  }
+  validate_instructions(block);
+  validate_edges(block);
+  validate_partial(block);
+  validate_serial_length(block);
+  require_acyclic(block);
+}
+
+void validate(const Machine& machine) {
+  require_between(machine.issue_width, 1, limits::kUnitCount, [] { return "issue_width"; });
+  require_between(std::ssize(machine.units), 1, limits::kUnitKinds,
+                  [] { return "the number of unit kinds"; });
+  for (const Unit& unit : machine.units) {
+    require_between(unit.count, 1, limits::kUnitCount,
+                    [&] { return fmt::format("the count of unit {:?}", unit.name); });
+  }
+  if (machine.classes.empty()) throw InputError("the machine has no classes");
+  for (const InstructionClass& known : machine.classes) {
+    const auto field = [&](const char* name) {
+      return [&known, name] { return fmt::format("class {:?}: {}", known.name, name); };
+    };
+    require_between(known.unit, 0, count_of(machine.units) - 1, field("unit"));
+    require_between(known.latency.value_or(1), 0, limits::kLatency, field("latency"));
+    require_between(known.occupancy.value_or(1), 1, limits::kLatency, field("occupancy"));
+  }
+  for (const KindLatency& entry : machine.latencies) {
+    require_between(entry.latency, 0, limits::kLatency,
+                    [&] { return fmt::format("the latency of {:?}", entry.kind); });
+  }
+}
+
+}  // namespace supersched

@@ -1,0 +1,2 @@
+supersched_layer(workflows)
+target_link_libraries(supersched_workflows PUBLIC supersched_cp PRIVATE fmt::fmt nlohmann_json::nlohmann_json spdlog::spdlog)

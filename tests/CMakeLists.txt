@@ -1,0 +1,27 @@
+find_package(doctest 2.4 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${sources})
+supersched_configure(test_support)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC supersched_models doctest::doctest fmt::fmt)
+target_compile_definitions(test_support PUBLIC SUPERSCHED_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# One program for each folder, linked to the layer that it tests and to any further libraries.
+function(supersched_test folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(sources)
+    add_executable(test_${folder} ${sources})
+    supersched_configure(test_${folder})
+    target_link_libraries(test_${folder} PRIVATE test_support ${ARGN})
+    add_test(NAME ${folder} COMMAND test_${folder})
+  endif()
+endfunction()
+
+supersched_test(models supersched_instances)
+supersched_test(instances supersched_instances)
+supersched_test(bounds supersched_bounds supersched_instances)
+supersched_test(heuristics supersched_heuristics)
+supersched_test(cp supersched_cp Gecode::Gecode)
+supersched_test(workflows supersched_workflows nlohmann_json::nlohmann_json)

@@ -1,0 +1,30 @@
+// Seeded blocks and machines, rich in the corners that real code seldom has.
+#pragma once
+
+#include <random>
+#include <string>
+
+#include "supersched/models/block.hpp"
+#include "supersched/models/machine.hpp"
+
+namespace supersched::testing {
+
+struct Case {
+  Block block;
+  Machine machine;
+};
+
+struct CaseShape {
+  Index fewest = 1;
+  Index most = 8;
+  double pin_chance = 0;  ///< That the block has pins, which may leave it with no schedule.
+};
+
+/// Zero latencies and weights, occupancy above latency, serializing instructions that are not
+/// pipelined, basic blocks, and edges that run against source order all occur.
+Case random_case(unsigned seed, const CaseShape& shape = {});
+
+/// For a failing test's message.
+std::string describe(const Case& c);
+
+}  // namespace supersched::testing
