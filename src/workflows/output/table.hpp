@@ -1,0 +1,54 @@
+// Rows of cells, written for a terminal or a spreadsheet.
+#pragma once
+
+#include <concepts>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace supersched {
+
+/// Text or a number. Text may come from the user's files, and stays text in every output.
+struct Cell {
+  // NOLINTBEGIN(google-explicit-constructor): rows are written as lists of plain values.
+  Cell() = default;
+  Cell(std::string words) : text(std::move(words)) {}
+  Cell(std::string_view words) : text(words) {}
+  Cell(const char* words) : text(words) {}
+  template <std::integral Whole>
+  Cell(Whole whole) : text(std::to_string(whole)), value(static_cast<double>(whole)) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  /// People see `decimals` digits after the point; programs get them all. Nothing shows as "-".
+  static Cell number(std::optional<double> value, int decimals);
+
+  std::string text{};
+  std::optional<double> value{};
+  bool missing = false;  ///< A number that there is none of.
+};
+
+struct Table {
+  std::string title{};
+  std::vector<std::string> columns{};
+  std::vector<std::vector<Cell>> rows{};  ///< Each has a cell for every column.
+  std::string note{};                     ///< How to read it.
+
+  /// Whether the column holds numbers, and so is aligned to the right.
+  [[nodiscard]] bool numeric(std::size_t column) const;
+};
+
+/// The title, aligned columns and the note.
+std::string to_terminal(const Table& table);
+
+/// RFC 4180: the column names, then the rows. Text that a spreadsheet would run as a formula
+/// gains a leading apostrophe.
+std::string to_csv(const Table& table);
+std::string to_csv_line(const std::vector<Cell>& cells);
+
+/// The text on one line, with control characters and bytes that are not UTF-8 written as \xNN,
+/// so that it cannot drive a terminal or break a document.
+std::string printable(std::string_view text);
+
+}  // namespace supersched
