@@ -1,10 +1,21 @@
+// Bounds on the cost that need no search: each exit is bounded as if it were the only one.
 #pragma once
 
-#include "supersched/models/problem.hpp"
+#include <span>
+#include <vector>
+
+#include "supersched/bounds/critical_path.hpp"
+#include "supersched/models/budget.hpp"
 
 namespace supersched {
 
-/// The best bound on the cost that needs no search.
+/// Raises each exit's entry in `heads` to its Rim-Jain bound. An exit that is already as late as
+/// in `schedule`, if one is given, cannot rise and is skipped.
+void raise_exits_to_rim_jain(const Problem& problem, std::span<Cycle> heads, const Tails& tails,
+                             std::span<const Cycle> schedule, Budget& budget);
+
+/// The best of critical path, Rim-Jain and Langevin-Cerny, on lengthened edges. On huge blocks it
+/// stops refining after a fixed amount of work, about a second's.
 Cost lower_bound(const Problem& problem);
 
 }  // namespace supersched

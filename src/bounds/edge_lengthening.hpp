@@ -1,0 +1,13 @@
+// Two instructions that an edge orders, and that cannot share a resource, are at least as far
+// apart as the first distance at which their reservations no longer collide. That is so for any
+// edge at a serializing instruction, and between two users of a single unit.
+#pragma once
+
+#include "supersched/models/problem.hpp"
+
+namespace supersched {
+
+/// A problem with the same schedules, whose edges are as long as their two ends force.
+Problem with_lengthened_edges(const Problem& problem);
+
+}  // namespace supersched

@@ -1,0 +1,71 @@
+#include "supersched/bounds/langevin_cerny.hpp"
+
+#include <algorithm>
+
+#include "supersched/bounds/rim_jain.hpp"
+
+namespace supersched {
+namespace {
+
+/// One pass over `order`, in which `earlier(node)` gives the arcs to nodes already passed.
+/// Nodes with a negative head take no part.
+template <class Earlier, class Add>
+void raise_heads(const Problem& problem, std::span<const Index> order, std::span<Cycle> heads,
+                 Earlier earlier, Add add, Budget& budget) {
+  RimJain relaxation(problem);
+  std::vector<Cycle> distance(problem.size(), kNoPath);
+  for (Index place = 0; place < count_of(order); ++place) {
+    const Index target = order[place];
+    if (heads[target] < 0) continue;
+    Index inputs = 0;
+    for (const Arc& arc : earlier(target)) {
+      if (heads[arc.node] < 0) continue;
+      heads[target] = std::max(heads[target], heads[arc.node] + arc.latency);
+      inputs += arc.latency < problem.kind_of(arc.node).occupancy ? 2 : 1;
+    }
+    // After a single input that is clear of it, a node meets nothing that the input did not.
+    if (inputs < 2 || budget.exhausted()) continue;
+    distance[target] = 0;
+    for (Index k = place; k >= 0; --k) {
+      const Index node = order[k];
+      const Cycle tail = distance[node];
+      if (tail < 0) continue;
+      distance[node] = kNoPath;
+      if (heads[node] < 0) continue;
+      (relaxation.*add)(node, heads[node], tail);
+      for (const Arc& arc : earlier(node)) {
+        distance[arc.node] = std::max(distance[arc.node], tail + arc.latency);
+      }
+      budget.charge(earlier(node).size());
+    }
+    heads[target] = relaxation.bound();
+    budget.charge(relaxation.take_ticks() + place / 4);
+  }
+}
+
+}  // namespace
+
+std::vector<Cycle> langevin_cerny_heads(const Problem& problem, Budget& budget) {
+  std::vector<Cycle> heads = earliest_cycles(problem);
+  raise_heads(
+      problem, problem.graph.order(), heads,
+      [&](Index node) { return problem.graph.predecessors(node); }, &RimJain::add, budget);
+  return heads;
+}
+
+void raise_to_langevin_cerny(const Problem& problem, std::span<Cycle> tails, Budget& budget) {
+  const std::vector<Index> backwards(problem.graph.order().rbegin(), problem.graph.order().rend());
+  raise_heads(
+      problem, backwards, tails, [&](Index node) { return problem.graph.successors(node); },
+      &RimJain::add_mirrored, budget);
+}
+
+Tails langevin_cerny_tails(const Problem& problem, Budget& budget) {
+  Tails tails(problem);
+  for (Index k = count_of(problem.exits) - 1; k >= 0 && !budget.exhausted(); --k) {
+    raise_to_langevin_cerny(problem, tails.to_exit(k), budget);
+  }
+  return tails;
+}
+
+}  // namespace supersched

@@ -1,0 +1,27 @@
+// The recursive bound of Langevin and Cerny (1996).
+//
+// A node cannot issue before the Rim-Jain bound of its ancestors, whose own heads were found the
+// same way. Mirrored, the same argument bounds the distance from a node to an exit, using only the
+// nodes between the two; so those tails hold from any partial schedule. Each pass takes quadratic
+// time. Once the budget is out, the remaining nodes get only what their edges imply.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "supersched/bounds/critical_path.hpp"
+#include "supersched/models/budget.hpp"
+
+namespace supersched {
+
+/// Each node's first possible cycle.
+std::vector<Cycle> langevin_cerny_heads(const Problem& problem, Budget& budget);
+
+/// Raises `tails`, the distances to one exit, which must be valid and negative exactly where
+/// there is no path.
+void raise_to_langevin_cerny(const Problem& problem, std::span<Cycle> tails, Budget& budget);
+
+/// The distances to every exit.
+Tails langevin_cerny_tails(const Problem& problem, Budget& budget);
+
+}  // namespace supersched

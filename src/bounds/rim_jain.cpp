@@ -1,0 +1,94 @@
+#include "supersched/bounds/rim_jain.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <utility>
+
+#include "supersched/models/limits.hpp"
+
+namespace supersched {
+namespace {
+
+/// Puts `amount` units into the first cycles from `cycle` on that have room, and gives the last
+/// one used. A cell holds the units taken or, once full, minus the distance to skip.
+Cycle fill_cells(int* cells, Cycle cycle, int amount, int capacity) {
+  for (;;) {
+    while (cells[cycle] < 0) {
+      const Cycle next = cycle - cells[cycle];
+      cells[cycle] += std::min(cells[next], 0);  // Path halving.
+      cycle = next;
+    }
+    amount += cells[cycle] - capacity;
+    cells[cycle] = amount < 0 ? capacity + amount : -1;
+    if (amount <= 0) return cycle;
+  }
+}
+
+}  // namespace
+
+void RimJain::add(Index node, Cycle head, Cycle tail) {
+  longest_path_ = std::max(longest_path_, head + tail);
+  for (const Reservation& use : problem_->reservations_of(node)) {
+    for (Cycle k = use.offset; k < use.offset + use.length; ++k) add_piece(use, head + k, tail - k);
+  }
+}
+
+void RimJain::add_mirrored(Index node, Cycle head, Cycle tail) {
+  longest_path_ = std::max(longest_path_, head + tail);
+  for (const Reservation& use : problem_->reservations_of(node)) {
+    for (Cycle k = use.offset; k < use.offset + use.length; ++k) add_piece(use, head - k, tail + k);
+  }
+}
+
+void RimJain::sort_by_falling_tail(Cycle shortest, Cycle longest) {
+  cells_.assign(longest - shortest + 2, 0);
+  for (const Piece& piece : pieces_) ++cells_[longest - piece.tail + 1];
+  std::partial_sum(cells_.begin(), cells_.end(), cells_.begin());
+  sorted_.resize(pieces_.size());
+  for (const Piece& piece : pieces_) sorted_[cells_[longest - piece.tail]++] = piece;
+  ticks_ += cells_.size() / 4;
+}
+
+Cycle RimJain::bound() {
+  Cycle bound = std::exchange(longest_path_, -kNever);
+  if (pieces_.empty()) return bound;
+  Piece least = pieces_.front();
+  Piece most = least;
+  std::array<Index, limits::kUnitKinds + 2> start{};
+  for (const Piece& piece : pieces_) {
+    least.head = std::min(least.head, piece.head);
+    least.tail = std::min(least.tail, piece.tail);
+    most.head = std::max(most.head, piece.head);
+    most.tail = std::max(most.tail, piece.tail);
+    ++start[piece.resource + 1];
+  }
+  sort_by_falling_tail(least.tail, most.tail);
+
+  // A resource's cells cover every head, and one further cycle for each of its pieces.
+  for (Index r = 0; r < problem_->resource_count(); ++r) {
+    start[r + 1] += start[r] + (start[r + 1] > 0 ? most.head - least.head + 1 : 0);
+  }
+  cells_.assign(start[problem_->resource_count()], 0);
+  for (const Piece& piece : sorted_) {
+    const Cycle last = fill_cells(cells_.data() + start[piece.resource], piece.head - least.head,
+                                  piece.amount, problem_->capacity[piece.resource]);
+    bound = std::max(bound, least.head + last + piece.tail);
+  }
+  ticks_ += 3 * pieces_.size() + cells_.size() / 16;
+  pieces_.clear();
+  return bound;
+}
+
+Cycle RimJain::bound(std::span<const Cycle> heads, std::span<const Cycle> tails) {
+  pieces_.reserve(3 * heads.size());
+  for (Index i = 0; i < problem_->size(); ++i) {
+    if (tails[i] >= 0) add(i, heads[i], tails[i]);
+  }
+  ticks_ += heads.size() / 2;
+  return bound();
+}
+
+std::uint64_t RimJain::take_ticks() { return std::exchange(ticks_, 0); }
+
+}  // namespace supersched
