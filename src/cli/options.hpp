@@ -1,0 +1,73 @@
+// A command's options as plain data, from which come its parser, help, man page and completion.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <limits>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace supersched::cli {
+
+struct Option {
+  /// A bool makes a flag, and a vector an option that may be repeated. What the variable holds at
+  /// first is the default, and help shows it.
+  using Target =
+      std::variant<bool*, int*, std::uint64_t*, double*, std::string*, std::optional<int>*,
+                   std::optional<std::uint64_t>*, std::optional<double>*,
+                   std::optional<std::string>*, std::vector<std::string>*, std::vector<double>*>;
+
+  /// As help shows it: "--seed N", "-o,--output FILE", "--json", or "FILE" for a positional one.
+  std::string usage;
+  Target target;
+  std::string help;
+  bool is_required = false;
+  bool takes_several = false;
+  bool is_advanced = false;
+  double least = 0;
+  double most = std::numeric_limits<double>::infinity();
+  std::vector<std::string> choices{};
+
+  Option& required() { return set(is_required, true); }
+  /// `--machine a b` and `--machine a,b`, as well as `--machine a --machine b`.
+  Option& several() { return set(takes_several, true); }
+  /// Listed apart, after the others.
+  Option& advanced() { return set(is_advanced, true); }
+  /// Numbers are at least 0 unless this says otherwise.
+  Option& at_least(double value) { return set(least, value); }
+  Option& at_most(double value) { return set(most, value); }
+  Option& one_of(std::vector<std::string> names) { return set(choices, std::move(names)); }
+
+  [[nodiscard]] bool positional() const { return !usage.starts_with('-'); }
+  /// "-o,--output".
+  [[nodiscard]] std::string names() const { return usage.substr(0, usage.find(' ')); }
+  /// "FILE"; empty for a flag.
+  [[nodiscard]] std::string value_name() const {
+    const std::size_t space = usage.find(' ');
+    return space == std::string::npos ? "" : usage.substr(space + 1);
+  }
+
+ private:
+  template <class T>
+  Option& set(T& field, T value) {
+    field = std::move(value);
+    return *this;
+  }
+};
+
+class Options {
+ public:
+  template <class T>
+  Option& add(std::string usage, T& variable, std::string help) {
+    return all_.emplace_back(Option{std::move(usage), &variable, std::move(help)});
+  }
+
+  [[nodiscard]] const std::deque<Option>& all() const { return all_; }
+
+ private:
+  std::deque<Option> all_;
+};
+
+}  // namespace supersched::cli
