@@ -1,4 +1,5 @@
 // The realistic machines are Table 2 of Chase et al.; the ideal ones are those of Russell's thesis.
+// The two eight-issue machines are those of Banerjia, Havanki and Conte.
 #include "supersched/instances/builtin_machines.hpp"
 
 #include <algorithm>
@@ -25,6 +26,15 @@ Machine ideal(int width, std::vector<Unit> units, const UnitOfClass& unit_of_cla
   return machine;
 }
 
+/// The paper gives latencies alone, so every unit is read as pipelined and nothing serializes.
+Machine eight(std::string name, std::vector<Unit> units, const UnitOfClass& unit_of_class) {
+  Machine machine = ideal(8, std::move(units), unit_of_class);
+  machine.name = std::move(name);
+  machine.latencies = {{"load", 2}, {"fmul", 3}, {"fdiv", 9}, {"default", 1}};
+  machine.speculate_loads = true;
+  return machine;
+}
+
 std::vector<Unit> four_units(int integer, int memory, int branch, int floating) {
   return {{"integer", integer}, {"memory", memory}, {"branch", branch}, {"float", floating}};
 }
@@ -44,6 +54,8 @@ std::span<const Machine> builtin_machines() {
       ideal(2, {{"general", 1}, {"float", 1}}, {0, 0, 0, 0, 1}),
       ideal(4, four_units(1, 1, 1, 1), kComplexOnInteger),
       ideal(6, four_units(2, 2, 1, 1), kComplexOnInteger),
+      eight("eight-aggr", {{"any", 8}}, kOneUnit),
+      eight("eight-cons", {{"integer", 4}, {"memory", 2}, {"float", 2}}, {0, 0, 1, 0, 2}),
   };
   return machines;
 }

@@ -22,10 +22,10 @@ class Checker {
   [[nodiscard]] Fault first_fault(std::span<const Index> order) const {
     if (Fault fault = cycles_fault()) return fault;
     if (Fault fault = latency_fault()) return fault;
-    if (Fault fault = exit_fault()) return fault;
-    if (order.empty()) return resource_fault(sorted_by_cycle());
+    if (Fault fault = is_tree() ? node_fault() : exit_fault()) return fault;
+    if (order.empty()) return path_fault(sorted_by_cycle());
     if (Fault fault = order_fault(order)) return fault;
-    return resource_fault(order);
+    return path_fault(order);
   }
 
   [[nodiscard]] double cost() const {
@@ -46,6 +46,7 @@ class Checker {
 
  private:
   [[nodiscard]] Index size() const { return count_of(block_.instructions); }
+  [[nodiscard]] bool is_tree() const { return !block_.nodes.empty(); }
   [[nodiscard]] Index unit_of(Index i) const {
     return machine_.class_named(block_.instructions[i].class_name).unit;
   }
@@ -101,6 +102,60 @@ class Checker {
     return {};
   }
 
+  [[nodiscard]] Index node_end(Index i) const {
+    return block_.nodes[block_.instructions[i].node].end;
+  }
+
+  [[nodiscard]] Fault node_fault() const {
+    for (Index i = 0; i < size(); ++i) {
+      if (cycles_[i] > cycles_[node_end(i)]) {
+        return fmt::format("node end: instruction {} issues after exit {}, which ends its node", i,
+                           node_end(i));
+      }
+    }
+    for (const auto& [parent, end] : block_.nodes) {
+      if (parent && cycles_[end] < cycles_[block_.nodes[*parent].end]) {
+        return fmt::format("exit order: exit {} issues before exit {}, which ends the node above",
+                           end, block_.nodes[*parent].end);
+      }
+    }
+    return {};
+  }
+
+  /// The highest node above or at the instruction's own whose end is not before it.
+  [[nodiscard]] Index landing(Index i) const {
+    Index highest = block_.instructions[i].node;
+    if (node_end(i) == i) return highest;
+    for (std::optional<Index> k = highest; k; k = block_.nodes[*k].parent) {
+      if (cycles_[block_.nodes[*k].end] >= cycles_[i]) highest = *k;
+    }
+    return highest;
+  }
+
+  /// The machine's rules on each path from the root to a leaf.
+  [[nodiscard]] Fault path_fault(std::span<const Index> by_cycle) const {
+    if (!is_tree()) return resource_fault(by_cycle);
+    std::vector<Index> lands_in(size());
+    for (Index i = 0; i < size(); ++i) lands_in[i] = landing(i);
+    std::vector<char> is_parent(block_.nodes.size());
+    for (const TreeNode& node : block_.nodes) {
+      if (node.parent) is_parent[*node.parent] = 1;
+    }
+    std::vector<Index> path_to(block_.nodes.size(), -1);  // The last leaf seen below each node.
+    std::vector<Index> on_path;
+    for (Index leaf = 0; leaf < count_of(block_.nodes); ++leaf) {
+      if (is_parent[leaf] != 0) continue;
+      for (std::optional<Index> k = leaf; k; k = block_.nodes[*k].parent) path_to[*k] = leaf;
+      on_path.clear();
+      std::ranges::copy_if(by_cycle, std::back_inserter(on_path),
+                           [&](Index i) { return path_to[lands_in[i]] == leaf; });
+      if (const Fault fault = resource_fault(on_path)) {
+        return fmt::format("{} on the path to node {}", *fault, leaf);
+      }
+    }
+    return {};
+  }
+
   [[nodiscard]] Fault order_fault(std::span<const Index> order) const {
     constexpr auto kNotAPermutation = "order: it must list each instruction once";
     if (count_of(order) != size()) return kNotAPermutation;
@@ -119,7 +174,14 @@ class Checker {
     for (const Edge& edge : block_.edges) {
       if (place[edge.from] > place[edge.to]) return against(edge.from, edge.to);
     }
-    for (std::size_t k = 0; k < exits_.size(); ++k) {
+    for (Index i = 0; is_tree() && i < size(); ++i) {
+      if (place[i] > place[node_end(i)]) return against(i, node_end(i));
+    }
+    for (const auto& [parent, end] : block_.nodes) {
+      const Index above = parent ? block_.nodes[*parent].end : end;
+      if (place[above] > place[end]) return against(above, end);
+    }
+    for (std::size_t k = 0; !is_tree() && k < exits_.size(); ++k) {
       const Index exit = exits_[k].node;
       if (k + 1 == exits_.size()) {
         if (exit != order.back()) return against(order.back(), exit);

@@ -38,12 +38,18 @@ class CycleReporter : public boost::default_dfs_visitor {
     const auto first = static_cast<Index>(boost::target(edge, graph));
     std::vector<Index> cycle(std::ranges::find(path_, first), path_.end());
     cycle.push_back(first);
-    throw InputError(fmt::format(
-        "the edges form a cycle through instructions {}{}", fmt::join(cycle, " -> "),
-        is_written(cycle) ? "" : " (exits issue in order, and nothing issues after the last)"));
+    throw InputError(fmt::format("the edges form a cycle through instructions {}{}",
+                                 fmt::join(cycle, " -> "),
+                                 is_written(cycle) ? "" : implied_rule()));
   }
 
  private:
+  [[nodiscard]] const char* implied_rule() const {
+    return block_->nodes.empty()
+               ? " (exits issue in order, and nothing issues after the last)"
+               : " (nothing issues after its node's end, and no node ends before its parent)";
+  }
+
   [[nodiscard]] bool is_written(const std::vector<Index>& cycle) const {
     std::vector<Index> next(block_->instructions.size(), -1);
     for (std::size_t k = 0; k + 1 < cycle.size(); ++k) next[cycle[k]] = cycle[k + 1];
@@ -56,6 +62,21 @@ class CycleReporter : public boost::default_dfs_visitor {
   const Block* block_;
   std::vector<Index> path_;
 };
+
+void add_tree_edges(const Block& block, std::vector<Edge>& edges) {
+  const auto node_of = [&](Index i) { return block.instructions[i].node; };
+  std::vector<char> reaches_end(block.instructions.size());
+  for (const Edge& edge : block.edges) {
+    if (node_of(edge.from) == node_of(edge.to)) reaches_end[edge.from] = 1;
+  }
+  for (const auto& [parent, end] : block.nodes) {
+    reaches_end[end] = 1;
+    if (parent) edges.push_back({block.nodes[*parent].end, end, 0});
+  }
+  for (Index i = 0; i < count_of(block.instructions); ++i) {
+    if (reaches_end[i] == 0) edges.push_back({i, block.nodes[node_of(i)].end, 0});
+  }
+}
 
 }  // namespace
 
@@ -84,7 +105,8 @@ std::vector<Edge> edges_with_implied(const Block& block, std::span<const Exit> e
   std::vector<Edge> edges;
   edges.reserve(block.edges.size() + size);
   edges.assign(block.edges.begin(), block.edges.end());
-  if (exits.empty()) return edges;
+  if (!block.nodes.empty()) add_tree_edges(block, edges);
+  if (exits.empty() || !block.nodes.empty()) return edges;
   for (std::size_t k = 1; k < exits.size(); ++k) {
     edges.push_back({exits[k - 1].node, exits[k].node, 0});
   }

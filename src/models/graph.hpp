@@ -38,7 +38,8 @@ class Graph {
 };
 
 /// The block's own edges, then those of latency 0 that its exits imply: they issue in order, and
-/// nothing issues after the last.
+/// nothing issues after the last. In a treegion, nothing issues after its node's end, and no node
+/// ends before its parent.
 std::vector<Edge> edges_with_implied(const Block& block, std::span<const Exit> exits);
 
 /// Throws InputError, naming the instructions of a cycle, if the block has one.

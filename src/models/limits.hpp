@@ -12,6 +12,8 @@ inline constexpr Index kEdges = 5'000'000;
 inline constexpr Cycle kLatency = 100'000;  ///< Also an occupancy.
 /// The last pin, plus the cycles that the instructions take one after another.
 inline constexpr Cycle kSerialLength = 2'000'000;
+/// A treegion's paths times that length.
+inline constexpr std::int64_t kPathCycles = 50'000'000;
 inline constexpr Index kUnitKinds = 32;
 inline constexpr int kUnitCount = 1'000;  ///< Also an issue width.
 

@@ -37,6 +37,7 @@ struct Machine {
   bool ignore_occupancy = false;
   bool ignore_serializing = false;
   std::vector<KindLatency> latencies{};
+  bool speculate_loads = false;  ///< Loads never trap, so formed regions may hoist them.
 
   /// The class of that name, in any letter case. Throws InputError, naming the valid ones.
   [[nodiscard]] const InstructionClass& class_named(std::string_view class_name) const;

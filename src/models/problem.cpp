@@ -101,11 +101,25 @@ void add_reservations(Problem& problem, const Machine& machine) {
   }
 }
 
-void add_artificial_exit(Problem& problem, std::vector<Edge>& edges) {
-  const Index exit = problem.size();
-  for (Index i = 0; i < exit; ++i) edges.push_back({i, exit, problem.kind_of(i).occupancy});
+Index add_artificial_exit(Problem& problem, Weight weight) {
+  problem.exits.push_back({problem.size(), weight});
   problem.nodes.push_back({intern_kind(problem.kinds, kNoUnit, 1, false), 0, 1, false});
-  problem.exits.push_back({exit, 1});
+  return problem.last_exit();
+}
+
+void close_basic_block(Problem& problem, std::vector<Edge>& edges) {
+  const Index exit = add_artificial_exit(problem, 1);
+  for (Index i = 0; i < exit; ++i) edges.push_back({i, exit, problem.kind_of(i).occupancy});
+}
+
+void add_tree(Problem& problem, const Block& block, std::vector<Edge>& edges) {
+  Tree tree = make_tree(block, problem.exits);
+  if (tree.path_count() == 1) return;
+  const Index exit = add_artificial_exit(problem, 0);
+  for (Index s = 0; s < count_of(tree.segments); ++s) {
+    if (tree.segments[s].subtree_end == s + 1) edges.push_back({tree.segments[s].end, exit, 0});
+  }
+  problem.tree = std::move(tree);
 }
 
 }  // namespace
@@ -116,7 +130,8 @@ Problem make_problem(const Block& block, const Machine& machine) {
   add_instructions(problem, block, machine);
   problem.exits = exits_of(block);
   std::vector<Edge> edges = edges_with_implied(block, problem.exits);
-  if (problem.exits.empty()) add_artificial_exit(problem, edges);
+  if (problem.exits.empty()) close_basic_block(problem, edges);
+  if (!block.nodes.empty()) add_tree(problem, block, edges);
   problem.graph = Graph(problem.size(), edges);
   add_reservations(problem, machine);
   if (block.partial.from != 1 || !block.partial.cycles.empty()) problem.pin(block.partial);

@@ -3,6 +3,9 @@
 // Issue slots, units, occupancy and serializing all become reservations of resources. A basic
 // block gains one artificial exit, which reserves nothing and follows every instruction by that
 // instruction's occupancy, so everything past this file sees only superblocks.
+//
+// A treegion with one spine is a superblock too. One that forks keeps its `tree`, and gains an
+// artificial exit of weight 0 after all its leaves.
 #pragma once
 
 #include <span>
@@ -11,6 +14,7 @@
 #include "supersched/models/block.hpp"
 #include "supersched/models/graph.hpp"
 #include "supersched/models/machine.hpp"
+#include "supersched/models/tree.hpp"
 
 namespace supersched {
 
@@ -46,7 +50,9 @@ struct Problem {
   Index instruction_count = 0;
   std::vector<Node> nodes;
   Graph graph;
-  std::vector<Exit> exits;  ///< In issue order. Every node has a path to the last.
+  /// In issue order, or in a tree one for each segment and then the artificial one. Every node has
+  /// a path to the last.
+  std::vector<Exit> exits;
   std::vector<Kind> kinds;
   std::vector<Reservation> reservations;
   /// Of each resource: the machine's units, then the issue slots. A resource that can never be
@@ -54,7 +60,16 @@ struct Problem {
   std::vector<int> capacity;
   Cycle from = 1;
   bool has_pins = false;
+  /// Empty unless paths fork. Then capacities hold on each path, among the nodes that land on it.
+  Tree tree;
 
+  [[nodiscard]] bool is_tree() const { return !tree.segments.empty(); }
+  /// Whether `node` is on every path through `other`'s segment, whenever it issues. The nodes for
+  /// which this holds, with one `other`, compete for resources as they would in a superblock.
+  [[nodiscard]] bool on_path_to(Index node, Index other) const {
+    return !is_tree() || (node < instruction_count && other < instruction_count &&
+                          tree.leads_to(tree.home[node], tree.home[other]));
+  }
   [[nodiscard]] Index size() const { return count_of(nodes); }
   [[nodiscard]] Index resource_count() const { return count_of(capacity); }
   [[nodiscard]] Index last_exit() const { return exits.back().node; }

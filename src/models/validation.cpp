@@ -8,6 +8,7 @@
 #include "supersched/models/graph.hpp"
 #include "supersched/models/input_error.hpp"
 #include "supersched/models/limits.hpp"
+#include "supersched/models/tree.hpp"
 
 namespace supersched {
 namespace {
@@ -31,6 +32,12 @@ void validate_instructions(const Block& block) {
                     [i] { return fmt::format("instruction {}: latency", i); });
     require_between(instruction.occupancy, 1, limits::kLatency,
                     [i] { return fmt::format("instruction {}: occupancy", i); });
+    if (instruction.node != 0 && block.nodes.empty()) {
+      throw InputError(fmt::format("instruction {} has a node, but the block has no nodes", i));
+    }
+    if (instruction.marker && !instruction.exit) {
+      throw InputError(fmt::format("instruction {}: a marker needs an exit weight", i));
+    }
     if (!instruction.exit) continue;
     const double weight = *instruction.exit;
     if (!std::isfinite(weight) || weight < 0) {
@@ -71,6 +78,14 @@ void validate_partial(const Block& block) {
   }
 }
 
+std::int64_t count_paths(const Block& block) {
+  std::vector<char> is_parent(block.nodes.size());
+  for (const TreeNode& node : block.nodes) {
+    if (node.parent) is_parent[*node.parent] = 1;
+  }
+  return std::ranges::count(is_parent, 0);
+}
+
 void validate_serial_length(const Block& block) {
   std::vector<Cycle> spans;
   spans.reserve(block.instructions.size());
@@ -82,6 +97,9 @@ void validate_serial_length(const Block& block) {
   for (const Cycle span : spans) length += span;
   require_between(length, 0, limits::kSerialLength,
                   [] { return "the block's length in cycles, one instruction after another,"; });
+  require_between(length * count_paths(block), 0, limits::kPathCycles, [] {
+    return "the treegion's length in cycles, one instruction after another, times its paths,";
+  });
 }
 
 }  // namespace
@@ -92,6 +110,7 @@ void validate(const Block& block) {
         fmt::format("frequency is {}, but must be finite and not negative", block.frequency));
   }
   validate_instructions(block);
+  if (!block.nodes.empty()) require_tree(block);
   validate_edges(block);
   validate_partial(block);
   validate_serial_length(block);
