@@ -26,18 +26,28 @@ Index intern_kind(std::vector<Kind>& kinds, Index unit, Cycle occupancy, bool se
   return count_of(kinds) - 1;
 }
 
+InstructionType type_of(const Instruction& instruction, std::string_view class_name) {
+  if (instruction.exit || class_name == "branch") return InstructionType::kBranch;
+  if (class_name == "memory") return InstructionType::kMemory;
+  return class_name == "float" ? InstructionType::kFloat : InstructionType::kInteger;
+}
+
 void add_instructions(Problem& problem, const Block& block, const Machine& machine) {
   problem.nodes.reserve(block.instructions.size() + 1);
   problem.kinds.reserve(kUsualKinds);
   try {
     for (const Instruction& instruction : block.instructions) {
-      const Index kind =
-          instruction.marker
-              ? intern_kind(problem.kinds, kNoUnit, 1, false)
-              : intern_kind(problem.kinds, machine.class_named(instruction.class_name).unit,
-                            machine.ignore_occupancy ? 1 : instruction.occupancy,
-                            instruction.serializing && !machine.ignore_serializing);
-      problem.nodes.push_back({kind, instruction.latency, 1, false});
+      if (instruction.marker) {
+        const Index kind = intern_kind(problem.kinds, kNoUnit, 1, false);
+        problem.nodes.push_back({kind, instruction.latency, 1, false});
+        continue;
+      }
+      const InstructionClass& known = machine.class_named(instruction.class_name);
+      const Index kind = intern_kind(problem.kinds, known.unit,
+                                     machine.ignore_occupancy ? 1 : instruction.occupancy,
+                                     instruction.serializing && !machine.ignore_serializing);
+      problem.nodes.push_back(
+          {kind, instruction.latency, 1, false, type_of(instruction, known.name)});
     }
   } catch (const InputError& error) {
     throw InputError(fmt::format("instruction {}: {}", problem.size(), error.what()));

@@ -38,11 +38,16 @@ struct Kind {
 
 inline constexpr Index kNoUnit = -1;
 
+/// What heuristics' features count. The classes "float", "memory" and "branch" give their own, an
+/// exit is a branch, and all else is integer.
+enum class InstructionType : std::uint8_t { kInteger, kFloat, kMemory, kBranch };
+
 struct Node {
   Index kind;
   Cycle latency;
   Cycle release;  ///< The first cycle allowed: its pin, or the block's `from`.
   bool pinned;    ///< It issues in exactly `release`.
+  InstructionType type = InstructionType::kBranch;
 };
 
 struct Problem {
