@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "supersched/heuristics/annealing.hpp"
 #include "supersched/heuristics/priorities/priorities.hpp"
 #include "supersched/models/input_error.hpp"
 
@@ -13,8 +14,24 @@ namespace supersched {
 std::span<const Heuristic> builtin_heuristics() {
   static const std::vector<Heuristic> table{
       {"source-order", "the first ready instruction in the block", source_order_chooser},
+      {"earliest-start", "the instruction that could have started soonest", earliest_start_chooser},
+      {"critical-path", "the longest latency path to the last exit", critical_path_chooser},
+      {"shieh-papachristou", "critical path, then occupancy, children, parents and depth",
+       shieh_papachristou_chooser},
       {"dhasy", "dependence height and speculative yield: path lengths weighted by exit",
        dhasy_chooser},
+      {"g-star", "retires first the exits that take fewest cycles for their weight",
+       g_star_chooser},
+      {"speculative-hedge", "the instruction whose delay would hold up the heaviest exits",
+       speculative_hedge_chooser},
+      {"successive-retirement", "each exit in turn, as soon as possible",
+       successive_retirement_chooser},
+      {"balance", "meets the needs of compatible exits, chosen by pairwise bounds",
+       balance_chooser},
+      {"annealing",
+       "simulated annealing over instruction orders; takes a seed and a limit",
+       {},
+       anneal},
   };
   return table;
 }

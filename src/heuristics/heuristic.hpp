@@ -28,6 +28,9 @@ Chooser choose_greatest(Priority priority) {
       };
 }
 
+/// The list schedule that a chooser gives; none if its choices break a pin.
+std::optional<Schedule> run_chooser(const Problem& problem, const Chooser& choose);
+
 /// For heuristics that search. List heuristics need none.
 struct HeuristicOptions {
   Limits limits{.seconds = 0.1};

@@ -1,0 +1,103 @@
+// What holds of every heuristic.
+#include "supersched/heuristics/catalog.hpp"
+
+#include <algorithm>
+
+#include <doctest/doctest.h>
+
+#include "supersched/models/checker.hpp"
+#include "supersched/models/input_error.hpp"
+#include "support/brute_force.hpp"
+#include "support/random_trees.hpp"
+
+namespace supersched::testing {
+namespace {
+
+constexpr HeuristicOptions kBriefSearch{.limits = {.seconds = kNoTimeLimit, .work = 300}};
+
+/// The cost of the heuristic's schedule, which must be valid; nothing if it has none.
+std::optional<double> checked_cost(const Heuristic& heuristic, const Case& c,
+                                   const HeuristicOptions& options = kBriefSearch) {
+  const Problem problem = make_problem(c.block, c.machine);
+  const std::optional<Schedule> schedule = run_heuristic(heuristic, problem, options);
+  if (!schedule) return std::nullopt;
+  const Verdict verdict =
+      check(c.block, c.machine, std::span(*schedule).first(problem.instruction_count));
+  REQUIRE(verdict.broken_rule == "");
+  return verdict.cost;
+}
+
+}  // namespace
+
+TEST_CASE("every heuristic has a valid schedule whenever a small block with pins has one") {
+  for (unsigned seed = 0; seed < 1000; ++seed) {
+    const Case c = random_case(seed, {.pin_chance = 0.7});
+    const std::optional<double> optimum = brute_force_optimum(c.block, c.machine);
+    for (const Heuristic& heuristic : builtin_heuristics()) {
+      INFO(heuristic.name, " on ", describe(c));
+      const std::optional<double> cost = checked_cost(heuristic, c);
+      REQUIRE(cost.has_value() == optimum.has_value());
+      CHECK(cost >= optimum);
+    }
+  }
+}
+
+TEST_CASE("every heuristic schedules larger blocks and treegions") {
+  for (unsigned seed = 0; seed < 150; ++seed) {
+    const CaseShape shape{.fewest = 5, .most = 30, .pin_chance = 0.3};
+    for (const Case& c : {random_case(seed, shape), random_tree(seed, shape)}) {
+      for (const Heuristic& heuristic : builtin_heuristics()) {
+        INFO(heuristic.name, " on ", describe_tree(c));
+        CHECK((checked_cost(heuristic, c) || !c.block.partial.cycles.empty()));
+      }
+    }
+  }
+}
+
+TEST_CASE("a chooser's answer does not depend on what it was asked before") {
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    const Case c = random_case(seed, {.fewest = 8, .most = 24});
+    const Problem problem = make_problem(c.block, c.machine);
+    for (const Heuristic& heuristic : builtin_heuristics()) {
+      if (!heuristic.chooser) continue;
+      INFO(heuristic.name, " on ", describe(c));
+      const Chooser used = heuristic.chooser(problem);
+      for (unsigned walk = 1; walk <= 2; ++walk) {
+        list_schedule(ListState(problem), [&](const ListState& state) {
+          CHECK(used(state, state.ready()) == heuristic.chooser(problem)(state, state.ready()));
+          return state.ready()[(walk * state.now()) % state.ready().size()];
+        });
+      }
+    }
+  }
+}
+
+TEST_CASE("annealing finds the optimum of small blocks, waiting where a list scheduler cannot") {
+  const Heuristic annealing = find_heuristic("annealing");
+  for (unsigned seed = 0; seed < 500; ++seed) {
+    const Case c = random_case(seed, {.fewest = 4, .most = 7});
+    INFO(describe(c));
+    CHECK(checked_cost(annealing, c, {.limits = {.seconds = kNoTimeLimit}}) ==
+          brute_force_optimum(c.block, c.machine));
+  }
+}
+
+TEST_CASE("annealing follows its seed, and is never worse than its start") {
+  const Heuristic annealing = find_heuristic("annealing");
+  int differences = 0;
+  for (unsigned seed = 0; seed < 30; ++seed) {
+    const Case c = random_case(seed, {.fewest = 25, .most = 40});
+    const Problem problem = make_problem(c.block, c.machine);
+    const auto schedule = run_heuristic(annealing, problem, kBriefSearch);
+    CHECK(schedule == run_heuristic(annealing, problem, kBriefSearch));
+    differences += schedule != run_heuristic(annealing, problem, {kBriefSearch.limits, 2}) ? 1 : 0;
+    CHECK(checked_cost(annealing, c) <= checked_cost(find_heuristic("dhasy"), c));
+  }
+  CHECK(differences > 0);
+}
+
+TEST_CASE("an unknown heuristic's message names the valid ones") {
+  CHECK_THROWS_WITH_AS(find_heuristic("dhazy"), doctest::Contains("dhasy, g-star"), InputError);
+}
+
+}  // namespace supersched::testing
