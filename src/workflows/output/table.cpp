@@ -62,13 +62,21 @@ Cell Cell::number(std::optional<double> value, int decimals) {
   return cell;
 }
 
+Cell Cell::range(double low, double high, int decimals) {
+  Cell cell = number(low, decimals);
+  const Cell top = number(high, decimals);
+  if (top.text != cell.text) cell.text += ".." + top.text;
+  cell.at_most = top.value;
+  return cell;
+}
+
 bool Table::numeric(std::size_t column) const {
   return std::ranges::any_of(
       rows, [&](const std::vector<Cell>& row) { return row[column].value || row[column].missing; });
 }
 
 std::string to_terminal(const Table& table) {
-  std::vector<std::string> lines(table.rows.size() + 1);
+  std::vector<std::string> lines(table.columns.empty() ? 0 : table.rows.size() + 1);
   for (std::size_t c = 0; c < table.columns.size(); ++c) {
     std::vector<std::string> texts{printable(table.columns[c])};
     for (const std::vector<Cell>& row : table.rows) texts.push_back(printable(row[c].text));

@@ -23,10 +23,13 @@ struct Cell {
 
   /// People see `decimals` digits after the point; programs get them all. Nothing shows as "-".
   static Cell number(std::optional<double> value, int decimals);
+  /// A number that is only known to lie between two others, which may be equal.
+  static Cell range(double low, double high, int decimals);
 
   std::string text{};
   std::optional<double> value{};
-  bool missing = false;  ///< A number that there is none of.
+  std::optional<double> at_most{};  ///< The top of a range that starts at `value`.
+  bool missing = false;             ///< A number that there is none of.
 };
 
 struct Table {
