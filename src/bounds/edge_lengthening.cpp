@@ -4,7 +4,7 @@ namespace supersched {
 namespace {
 
 Cycle first_clear_distance(const Problem& problem, Index from, Index to, Cycle distance) {
-  if (distance >= problem.kind_of(from).occupancy) return distance;
+  if (distance >= problem.kind_of(from).occupancy || !problem.on_path_to(from, to)) return distance;
   for (const Reservation& first : problem.reservations_of(from)) {
     for (const Reservation& second : problem.reservations_of(to)) {
       const Cycle clear = first.offset + first.length - second.offset;

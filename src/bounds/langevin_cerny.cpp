@@ -2,16 +2,18 @@
 
 #include <algorithm>
 
+#include "supersched/bounds/node_set.hpp"
 #include "supersched/bounds/rim_jain.hpp"
 
 namespace supersched {
 namespace {
 
 /// One pass over `order`, in which `earlier(node)` gives the arcs to nodes already passed.
-/// Nodes with a negative head take no part.
+/// Nodes with a negative head take no part. In a tree, only those on the path to `exit` take up
+/// resources, or with no exit those on the path to the node being bounded.
 template <class Earlier, class Add>
 void raise_heads(const Problem& problem, std::span<const Index> order, std::span<Cycle> heads,
-                 Earlier earlier, Add add, Budget& budget) {
+                 Index exit, Earlier earlier, Add add, Budget& budget) {
   RimJain relaxation(problem);
   std::vector<Cycle> distance(problem.size(), kNoPath);
   for (Index place = 0; place < count_of(order); ++place) {
@@ -32,13 +34,15 @@ void raise_heads(const Problem& problem, std::span<const Index> order, std::span
       if (tail < 0) continue;
       distance[node] = kNoPath;
       if (heads[node] < 0) continue;
-      (relaxation.*add)(node, heads[node], tail);
+      if (problem.on_path_to(node, exit == kNoNode ? target : exit)) {
+        (relaxation.*add)(node, heads[node], tail);
+      }
       for (const Arc& arc : earlier(node)) {
         distance[arc.node] = std::max(distance[arc.node], tail + arc.latency);
       }
       budget.charge(earlier(node).size());
     }
-    heads[target] = relaxation.bound();
+    heads[target] = std::max(heads[target], relaxation.bound());
     budget.charge(relaxation.take_ticks() + place / 4);
   }
 }
@@ -48,22 +52,23 @@ void raise_heads(const Problem& problem, std::span<const Index> order, std::span
 std::vector<Cycle> langevin_cerny_heads(const Problem& problem, Budget& budget) {
   std::vector<Cycle> heads = earliest_cycles(problem);
   raise_heads(
-      problem, problem.graph.order(), heads,
+      problem, problem.graph.order(), heads, kNoNode,
       [&](Index node) { return problem.graph.predecessors(node); }, &RimJain::add, budget);
   return heads;
 }
 
-void raise_to_langevin_cerny(const Problem& problem, std::span<Cycle> tails, Budget& budget) {
+void raise_to_langevin_cerny(const Problem& problem, Index exit, std::span<Cycle> tails,
+                             Budget& budget) {
   const std::vector<Index> backwards(problem.graph.order().rbegin(), problem.graph.order().rend());
   raise_heads(
-      problem, backwards, tails, [&](Index node) { return problem.graph.successors(node); },
+      problem, backwards, tails, exit, [&](Index node) { return problem.graph.successors(node); },
       &RimJain::add_mirrored, budget);
 }
 
 Tails langevin_cerny_tails(const Problem& problem, Budget& budget) {
   Tails tails(problem);
   for (Index k = count_of(problem.exits) - 1; k >= 0 && !budget.exhausted(); --k) {
-    raise_to_langevin_cerny(problem, tails.to_exit(k), budget);
+    raise_to_langevin_cerny(problem, problem.exits[k].node, tails.to_exit(k), budget);
   }
   return tails;
 }

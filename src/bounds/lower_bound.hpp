@@ -14,8 +14,9 @@ namespace supersched {
 void raise_exits_to_rim_jain(const Problem& problem, std::span<Cycle> heads, const Tails& tails,
                              std::span<const Cycle> schedule, Budget& budget);
 
-/// The best of critical path, Rim-Jain and Langevin-Cerny, on lengthened edges. On huge blocks it
-/// stops refining after a fixed amount of work, about a second's.
-Cost lower_bound(const Problem& problem);
+/// The best of critical path, Rim-Jain and Langevin-Cerny, on lengthened edges. Each of its three
+/// passes stops refining at the limits, which by default only huge blocks reach.
+Cost lower_bound(const Problem& problem,
+                 const Limits& each_pass = {.seconds = kNoTimeLimit, .work = 300'000});
 
 }  // namespace supersched

@@ -5,27 +5,10 @@
 #include <numeric>
 #include <utility>
 
+#include "supersched/bounds/first_fit.hpp"
 #include "supersched/models/limits.hpp"
 
 namespace supersched {
-namespace {
-
-/// Puts `amount` units into the first cycles from `cycle` on that have room, and gives the last
-/// one used. A cell holds the units taken or, once full, minus the distance to skip.
-Cycle fill_cells(int* cells, Cycle cycle, int amount, int capacity) {
-  for (;;) {
-    while (cells[cycle] < 0) {
-      const Cycle next = cycle - cells[cycle];
-      cells[cycle] += std::min(cells[next], 0);  // Path halving.
-      cycle = next;
-    }
-    amount += cells[cycle] - capacity;
-    cells[cycle] = amount < 0 ? capacity + amount : -1;
-    if (amount <= 0) return cycle;
-  }
-}
-
-}  // namespace
 
 void RimJain::add(Index node, Cycle head, Cycle tail) {
   longest_path_ = std::max(longest_path_, head + tail);
@@ -80,13 +63,13 @@ Cycle RimJain::bound() {
   return bound;
 }
 
-Cycle RimJain::bound(std::span<const Cycle> heads, std::span<const Cycle> tails) {
+Cycle RimJain::bound(Index target, std::span<const Cycle> heads, std::span<const Cycle> tails) {
   pieces_.reserve(3 * heads.size());
   for (Index i = 0; i < problem_->size(); ++i) {
-    if (tails[i] >= 0) add(i, heads[i], tails[i]);
+    if (tails[i] >= 0 && problem_->on_path_to(i, target)) add(i, heads[i], tails[i]);
   }
   ticks_ += heads.size() / 2;
-  return bound();
+  return std::max(heads[target], bound());
 }
 
 std::uint64_t RimJain::take_ticks() { return std::exchange(ticks_, 0); }

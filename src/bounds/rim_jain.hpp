@@ -28,8 +28,8 @@ class RimJain {
   /// The target's least cycle, given what was added since the last call.
   Cycle bound();
 
-  /// The bound over all nodes whose tail is not negative.
-  Cycle bound(std::span<const Cycle> heads, std::span<const Cycle> tails);
+  /// The bound over all nodes whose tail to `target` is not negative.
+  Cycle bound(Index target, std::span<const Cycle> heads, std::span<const Cycle> tails);
 
   /// The effort spent since the last call, for a Budget.
   std::uint64_t take_ticks();

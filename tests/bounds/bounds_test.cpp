@@ -76,7 +76,7 @@ TEST_CASE("Langevin-Cerny adds up the delays that Rim-Jain sees only one at a ti
   const std::vector<Cycle> earliest = earliest_cycles(problem);
   Budget budget({});
   CHECK(earliest[6] == 9);
-  CHECK(RimJain(problem).bound(earliest, Tails(problem).to_last_exit()) == 10);
+  CHECK(RimJain(problem).bound(6, earliest, Tails(problem).to_last_exit()) == 10);
   CHECK(langevin_cerny_heads(problem, budget)[6] == 11);
   CHECK(langevin_cerny_tails(problem, budget).to_last_exit()[0] == 10);
 }

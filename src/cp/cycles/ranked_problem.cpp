@@ -1,0 +1,79 @@
+#include "supersched/cp/cycles/ranked_problem.hpp"
+
+#include <algorithm>
+
+namespace supersched::cycles {
+namespace {
+
+/// By the last cycle in which a node delays no exit past its head. Tails fall along every edge, so
+/// a stable sort keeps the graph's order topological.
+std::vector<Index> by_urgency(const Problem& problem, std::span<const Cycle> heads,
+                              const Tails& tails) {
+  std::vector<Cycle> latest(problem.size(), kNever);
+  for (Index k = 0; k < count_of(problem.exits); ++k) {
+    const std::span<const Cycle> to_exit = tails.to_exit(k);
+    for (Index i = 0; i < problem.size(); ++i) {
+      if (to_exit[i] >= 0)
+        latest[i] = std::min(latest[i], heads[problem.exits[k].node] - to_exit[i]);
+    }
+  }
+  std::vector<Index> order(problem.graph.order().begin(), problem.graph.order().end());
+  std::ranges::stable_sort(order, {}, [&](Index i) { return latest[i]; });
+  return order;
+}
+
+std::vector<Index> inverse_of(const std::vector<Index>& permutation) {
+  std::vector<Index> inverse(permutation.size());
+  for (Index k = 0; k < count_of(permutation); ++k) inverse[permutation[k]] = k;
+  return inverse;
+}
+
+Problem renumbered(const Problem& original, const std::vector<Index>& rank) {
+  Problem problem = original;
+  std::vector<Edge> edges;
+  edges.reserve(original.graph.edge_count());
+  for (Index i = 0; i < original.size(); ++i) {
+    problem.nodes[rank[i]] = original.nodes[i];
+    for (const Arc& arc : original.graph.successors(i)) {
+      edges.push_back({rank[i], rank[arc.node], arc.latency});
+    }
+  }
+  problem.graph = Graph(original.size(), edges);
+  for (Exit& exit : problem.exits) exit.node = rank[exit.node];
+  return problem;
+}
+
+}  // namespace
+
+RankedProblem::RankedProblem(const Problem& original, std::span<const Cycle> heads,
+                             const Tails& tails)
+    : original_(by_urgency(original, heads, tails)),
+      rank_(inverse_of(original_)),
+      problem_(renumbered(original, rank_)),
+      tails_(tails),
+      weight_from_(exit_count() + 1),
+      closure_(size()),
+      strictly_after_(size()) {
+  for (Index i = size() - 1; i >= 0; --i) {
+    insert(closure_[i], i);
+    for (const Arc& arc : problem_.graph.successors(i)) {
+      unite(closure_[i], closure_[arc.node]);
+      unite(strictly_after_[i], arc.latency > 0 ? closure_[arc.node] : strictly_after_[arc.node]);
+    }
+  }
+  for (Index k = exit_count() - 1; k >= 0; --k) {
+    weight_from_[k] = weight_from_[k + 1] + problem_.exits[k].weight;
+  }
+  for (Index k = 0; k < exit_count(); ++k) {
+    for (Index i = 0; i < size(); ++i) tails_.to_exit(k)[i] = tails.to_exit(k)[original_[i]];
+    first_list_.push_back(count_of(work_lists_));
+    if (problem_.exits[k].weight == 0) continue;
+    for (Index resource = 0; resource < problem_.resource_count(); ++resource) {
+      WorkList list(problem_, resource, tails_.to_exit(k));
+      if (!list.empty()) work_lists_.push_back(std::move(list));
+    }
+  }
+  first_list_.push_back(count_of(work_lists_));
+}
+
+}  // namespace supersched::cycles

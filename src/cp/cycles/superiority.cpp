@@ -1,0 +1,36 @@
+#include "supersched/cp/cycles/superiority.hpp"
+
+#include <algorithm>
+
+namespace supersched::cycles {
+
+Superiority::Superiority(const RankedProblem& ranked)
+    : ranked_(&ranked), inferiors_(ranked.size()), exits_(ranked.words()) {
+  for (const Exit& exit : ranked.problem().exits) insert(exits_, exit.node);
+}
+
+void Superiority::find_inferiors(Index node, std::uint64_t& ticks) {
+  const Problem& problem = ranked_->problem();
+  distance_.assign(problem.size(), kNoPath);
+  distance_[node] = 0;
+  for_each_member(ranked_->closure(node), [&](Index i) {
+    for (const Arc& arc : problem.graph.successors(i)) {
+      distance_[arc.node] = std::max(distance_[arc.node], distance_[i] + arc.latency);
+    }
+  });
+  for (Index k = 0; k < ranked_->exit_count(); ++k) {
+    Cycle& to_exit = distance_[problem.exits[k].node];
+    to_exit = std::max(to_exit, ranked_->tails(k)[node]);
+  }
+  insert(inferiors_[node], node);
+  for (Index j = 0; j < problem.size(); ++j) {
+    if (problem.nodes[j].kind == problem.nodes[node].kind && !contains(exits_, j) &&
+        std::ranges::all_of(problem.graph.successors(j),
+                            [&](const Arc& arc) { return distance_[arc.node] >= arc.latency; })) {
+      insert(inferiors_[node], j);
+    }
+  }
+  ticks += problem.size() + problem.graph.edge_count();
+}
+
+}  // namespace supersched::cycles

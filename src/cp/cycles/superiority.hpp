@@ -1,0 +1,35 @@
+// Superior instructions, after Heffernan and Wilken (2005).
+//
+// Node i is superior to j if they are of one kind, j is no exit, and i reaches each successor of
+// j by a path at least as long as j's edge. Take a schedule in which both are ready now, j issues
+// now, and i later. Swapping the two reserves the same resources, only helps i's successors, and
+// leaves j's successors as far behind j as they had to be behind i. So the cost does not rise, and
+// once issuing i now has failed, issuing j now in its place must fail too.
+#pragma once
+
+#include <vector>
+
+#include "supersched/cp/cycles/ranked_problem.hpp"
+
+namespace supersched::cycles {
+
+class Superiority {
+ public:
+  explicit Superiority(const RankedProblem& ranked);
+
+  /// Worked out when first asked for, in linear time. It includes the node itself.
+  NodeSet inferiors(Index node, std::uint64_t& ticks) {
+    if (!contains(inferiors_[node], node)) find_inferiors(node, ticks);
+    return inferiors_[node];
+  }
+
+ private:
+  void find_inferiors(Index node, std::uint64_t& ticks);
+
+  const RankedProblem* ranked_;
+  NodeMatrix inferiors_;
+  std::vector<Word> exits_;
+  std::vector<Cycle> distance_;
+};
+
+}  // namespace supersched::cycles

@@ -1,0 +1,24 @@
+// The stages before search, which settle nine blocks in ten.
+#pragma once
+
+#include "supersched/bounds/critical_path.hpp"
+#include "supersched/cp/incumbent.hpp"
+
+namespace supersched {
+
+/// Stage 1: a DHASY list schedule against a Rim-Jain bound for each exit.
+void settle_quickly(const Problem& problem, Solution& known, Budget& budget);
+
+/// A problem with the same optimum, and what Langevin-Cerny proves of it.
+struct Refined {
+  Problem problem;
+  std::vector<Cycle> heads;
+  Tails tails;
+
+  Refined(Problem tightened, Budget& budget);
+};
+
+/// Stage 2: the bound and the list schedules that come of those heads and tails.
+void settle_refined(Refined& refined, Incumbent& incumbent, Budget& budget);
+
+}  // namespace supersched

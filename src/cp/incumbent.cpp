@@ -1,0 +1,61 @@
+#include "supersched/cp/incumbent.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace supersched {
+
+Incumbent::Incumbent(const Problem& problem, const SolveOptions& options, Solution known,
+                     std::optional<Cost> target)
+    : problem_(&problem), options_(&options), target_(target), best_(std::move(known)) {
+  update("start");
+}
+
+bool Incumbent::offer(const Schedule& schedule, std::string_view source) {
+  const Cost cost = problem_->cost(schedule);
+  const std::scoped_lock lock(mutex_);
+  if (cost >= best_.cost) return false;
+  best_.schedule = schedule;
+  best_.cost = cost;
+  update(source);
+  return true;
+}
+
+void Incumbent::prove(Cost bound, std::string_view source) {
+  const std::scoped_lock lock(mutex_);
+  bound = std::min(bound, best_.cost);
+  if (bound <= best_.lower_bound) return;
+  best_.lower_bound = bound;
+  update(source);
+}
+
+void Incumbent::update(std::string_view source) {
+  done_ = best_.proved() || (target_ && (best_.cost <= *target_ || best_.lower_bound > *target_));
+  if (!logs()) return;
+  const auto shown = [&](Cost cost) {
+    return cost == kInfiniteCost ? "none" : fmt::format("{:.6f}", problem_->in_cycles(cost));
+  };
+  log(fmt::format("{}: cost {}, bound {}", source, shown(best_.cost), shown(best_.lower_bound)));
+}
+
+Cost Incumbent::cost_limit() const {
+  const std::scoped_lock lock(mutex_);
+  return target_ ? std::min(best_.cost, *target_ + 1) : best_.cost;
+}
+
+Cost Incumbent::lower_bound() const {
+  const std::scoped_lock lock(mutex_);
+  return best_.lower_bound;
+}
+
+Solution Incumbent::solution() const {
+  const std::scoped_lock lock(mutex_);
+  return best_;
+}
+
+void Incumbent::log(std::string_view line) const {
+  if (logs()) options_->log(line);
+}
+
+}  // namespace supersched

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <string_view>
+
+#include "supersched/cp/solver.hpp"
+
+namespace supersched {
+
+/// The best schedule and bound so far, shared by all strategies and threads.
+class Incumbent {
+ public:
+  /// The work is done once a schedule costs `target` or less, or the bound passes it. Without a
+  /// target, it is done when the two meet.
+  Incumbent(const Problem& problem, const SolveOptions& options, Solution known,
+            std::optional<Cost> target = {});
+
+  /// Keeps the schedule, which must be valid, if it is better. `source` is for the log.
+  bool offer(const Schedule& schedule, std::string_view source);
+  /// Notes that no schedule costs less.
+  void prove(Cost bound, std::string_view source);
+
+  /// Only schedules that cost less than this are wanted.
+  [[nodiscard]] Cost cost_limit() const;
+  [[nodiscard]] Cost lower_bound() const;
+  [[nodiscard]] bool done() const { return done_; }
+  [[nodiscard]] Solution solution() const;
+
+  [[nodiscard]] bool logs() const { return static_cast<bool>(options_->log); }
+  void log(std::string_view line) const;
+
+ private:
+  void update(std::string_view source);
+
+  const Problem* problem_;
+  const SolveOptions* options_;
+  std::optional<Cost> target_;
+  mutable std::mutex mutex_;
+  Solution best_;
+  std::atomic<bool> done_ = false;
+};
+
+}  // namespace supersched
