@@ -17,6 +17,8 @@ find_package(Gecode REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(simdjson 3 REQUIRED)
 find_package(spdlog 1.10 REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(Zstd REQUIRED)
 
 foreach(folder models instances bounds heuristics cp workflows cli)
   add_subdirectory(src/${folder})

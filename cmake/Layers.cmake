@@ -2,6 +2,10 @@
 function(supersched_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release)
+    # At -O3, GCC 12 sees overflows in fmt 9 and std::string that are not there.
+    target_compile_options(${target} PRIVATE -Wno-stringop-overflow -Wno-restrict)
+  endif()
 endfunction()
 
 # Makes the current folder's headers, and no other's, visible as "supersched/<name>/...".
@@ -13,10 +17,30 @@ function(supersched_expose_headers target scope name)
   target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${root}>)
 endfunction()
 
+# A feature that needs a library or a generated file says so in a .cmake file beside its code.
+function(supersched_include_features folder)
+  file(GLOB_RECURSE features CONFIGURE_DEPENDS ${folder}/*.cmake)
+  foreach(feature IN LISTS features)
+    include(${feature})
+  endforeach()
+endfunction()
+
 # The library supersched_<name>, from every source file at or below the current folder.
 function(supersched_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(supersched_${name} STATIC ${sources})
   supersched_configure(supersched_${name})
   supersched_expose_headers(supersched_${name} PUBLIC ${name})
+  target_link_libraries(supersched_${name} PRIVATE Boost::headers fmt::fmt)
+  supersched_include_features(${CMAKE_CURRENT_SOURCE_DIR})
+endfunction()
+
+# Lets the target's code write `#include "<name>.inc"` for a file's text as a string literal.
+function(supersched_embed target name file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+  file(CONFIGURE OUTPUT ${folder}/${name}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+  target_include_directories(${target} PRIVATE ${folder})
+  target_compile_options(${target} PRIVATE -Wno-overlength-strings)
 endfunction()

@@ -1,2 +1,2 @@
 supersched_layer(cp)
-target_link_libraries(supersched_cp PUBLIC supersched_heuristics PRIVATE fmt::fmt Gecode::Gecode)
+target_link_libraries(supersched_cp PUBLIC supersched_heuristics PRIVATE Gecode::Gecode)

@@ -1,2 +1,5 @@
 supersched_layer(instances)
-target_link_libraries(supersched_instances PUBLIC supersched_models PRIVATE fmt::fmt simdjson::simdjson)
+target_link_libraries(
+  supersched_instances
+  PUBLIC supersched_models
+  PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson ZLIB::ZLIB Zstd::Zstd)

@@ -19,7 +19,8 @@ Block parse_block(const Record& record, const Machine& machine = {});
 std::string record_name(const Record& record);
 
 /// "file:line: block "name": cause".
-std::string describe_fault(const Record& record, std::string_view cause);
+std::string describe_fault(const Record& record, std::string_view cause,
+                           std::string_view noun = "block");
 
 /// All blocks at once. The first bad one throws InputError.
 std::vector<Block> read_blocks(std::span<const std::string> paths, const Machine& machine = {});

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "supersched/instances/json_syntax.hpp"
+
 namespace supersched {
 
 /// Writes one JSON object straight to text. It is for what is written once a block, where building

@@ -1,2 +1,5 @@
 supersched_layer(workflows)
-target_link_libraries(supersched_workflows PUBLIC supersched_cp PRIVATE fmt::fmt nlohmann_json::nlohmann_json spdlog::spdlog)
+target_link_libraries(
+  supersched_workflows
+  PUBLIC supersched_cp
+  PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)

@@ -1,0 +1,69 @@
+#include "supersched/instances/block_file.hpp"
+
+#include <fmt/format.h>
+
+#include "supersched/instances/block_json.hpp"
+#include "supersched/instances/json_syntax.hpp"
+#include "supersched/instances/record_reader.hpp"
+#include "supersched/models/validation.hpp"
+
+namespace supersched {
+namespace {
+
+/// A name that comes first, as most do, can be read even if what follows is broken.
+std::optional<std::string> leading_name(std::string_view text) {
+  constexpr std::size_t kLongestHead = 4096;
+  const std::string_view head = text.substr(0, kLongestHead);
+  const std::size_t end = head.find("\",");
+  if (end == std::string_view::npos) return {};
+  const JsonDocument document(std::string(head.substr(0, end + 1)) + '}');
+  const std::optional<Json> name = document.root().find("name");
+  return name ? std::optional<std::string>(name->text()) : std::nullopt;
+}
+
+std::optional<std::string> stated_name(const Record& record) {
+  if (record.format != Format::kJson) return {};
+  try {
+    if (std::optional<std::string> name = leading_name(record.text)) return name;
+  } catch (const InputError&) {  // Its first string is not a field of the block itself.
+  }
+  try {
+    const JsonDocument document(record);
+    if (const auto name = document.root().find("name")) return std::string(name->text());
+  } catch (const std::exception&) {  // The fault is reported by whoever parses the record.
+  }
+  return {};
+}
+
+}  // namespace
+
+Block parse_block(const Record& record, const Machine& machine) {
+  Block block = block_from_json(JsonDocument(record).root(), record, machine);
+  validate(block);
+  return block;
+}
+
+std::string record_name(const Record& record) {
+  return stated_name(record).value_or(record.default_name());
+}
+
+std::string describe_fault(const Record& record, std::string_view cause, std::string_view noun) {
+  if (record.format == Format::kUnreadable) return fmt::format("{}: {}", record.place(), cause);
+  return fmt::format("{}: {} {}: {}", record.place(), noun, quoted_excerpt(record_name(record)),
+                     cause);
+}
+
+std::vector<Block> read_blocks(std::span<const std::string> paths, const Machine& machine) {
+  std::vector<Block> blocks;
+  RecordReader reader(paths);
+  while (const std::optional<Record> record = reader.next()) {
+    try {
+      blocks.push_back(parse_block(*record, machine));
+    } catch (const InputError& error) {
+      throw InputError(describe_fault(*record, error.what()));
+    }
+  }
+  return blocks;
+}
+
+}  // namespace supersched

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+namespace supersched {
+
+/// zlib or libzstd, behind one face.
+class Decompressor {
+ public:
+  /// For a stream with these first bytes; null if it is not compressed.
+  static std::unique_ptr<Decompressor> for_stream(std::string_view start);
+
+  Decompressor() = default;
+  Decompressor(const Decompressor&) = delete;
+  Decompressor& operator=(const Decompressor&) = delete;
+  virtual ~Decompressor() = default;
+
+  /// Uses up some of `input`, and tells how much of `output` it filled. Throws InputError.
+  virtual std::size_t step(std::string_view& input, std::span<char> output) = 0;
+  /// Whether the stream may end here.
+  [[nodiscard]] bool complete() const { return complete_; }
+
+ protected:
+  bool complete_ = false;
+};
+
+}  // namespace supersched

@@ -1,0 +1,34 @@
+// Just enough of DOT's lexical rules to tell where a graph ends and in what order it names its
+// nodes, neither of which Boost.Graph's parser tells.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace supersched {
+
+class DotTokens {
+ public:
+  explicit DotTokens(std::string_view text) : rest_(text) {}
+
+  /// A word, a string with its quotes, "->", or one other character. Empty at the end.
+  std::string_view next();
+  [[nodiscard]] std::string_view peek() const { return DotTokens(*this).next(); }
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+
+ private:
+  void skip_space_and_comments();
+
+  std::string_view rest_;
+};
+
+/// DOT's keywords are in any letter case.
+bool is_dot_keyword(std::string_view token, std::string_view keyword);
+
+bool starts_with_dot_graph(std::string_view text);
+
+/// The length of the graph that `text` starts with; 0 if there are only comments. Nothing if that
+/// takes more text to tell, which it never does when the text is `complete`.
+std::optional<std::size_t> dot_extent(std::string_view text, bool complete);
+
+}  // namespace supersched

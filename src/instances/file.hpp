@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace supersched {
+
+/// An open file, with no buffer. A failure throws std::system_error, naming it.
+class File {
+ public:
+  File() = default;
+  /// With the flags of open(2).
+  File(std::string path, int flags);
+  /// Takes over an open descriptor.
+  File(int descriptor, std::string name);
+  /// A new file whose name is `prefix` and six random characters.
+  static File unique(const std::string& prefix);
+
+  File(File&& other) noexcept { *this = std::move(other); }
+  File& operator=(File&& other) noexcept;
+  ~File();
+
+  [[nodiscard]] bool is_open() const { return descriptor_ >= 0; }
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+  /// What there is, up to the size of `into`; 0 at the end.
+  [[nodiscard]] std::size_t read(std::span<char> into) const;
+  /// All of `into`. It leaves the file's position alone, so forked processes can share the file.
+  void read_at(std::uint64_t offset, std::span<char> into) const;
+  void write(std::string_view bytes) const;
+  /// Throws errno, as a failure to `act` on this file, if `result` is negative.
+  void check(std::int64_t result, std::string_view act) const;
+
+ private:
+  int descriptor_ = -1;
+  std::string path_;
+};
+
+}  // namespace supersched
