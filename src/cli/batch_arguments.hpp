@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "supersched/cli/command.hpp"
+#include "supersched/models/block.hpp"
 #include "supersched/models/machine.hpp"
 #include "supersched/workflows/batch/batch.hpp"
 
@@ -13,7 +14,7 @@ namespace supersched::cli {
 
 struct BatchArguments {
   std::vector<std::string> files;
-  std::vector<std::string> machine_names;
+  std::vector<std::string> machine_names;  ///< From declare_machines().
   int jobs = available_cores();
   bool json = false;
   std::optional<double> time_limit;
@@ -24,6 +25,8 @@ struct BatchArguments {
   bool resume = false;
   bool overwrite = false;
   std::string shard;
+  std::optional<double> exit_policy;
+  std::string noun = "block";  ///< What messages call a record.
 
   /// FILE... and --jobs.
   void declare_inputs(Options& options, const std::string& what = "Blocks");
@@ -34,6 +37,8 @@ struct BatchArguments {
   /// --time-limit and --work-limit. The second alone switches the default time limit off.
   void declare_limits(Options& options);
   void declare_total_time(Options& options);
+  /// --exit-policy, for read_block().
+  void declare_exit_policy(Options& options);
   /// --output, --resume, --overwrite and --shard.
   void declare_saving(Options& options);
 
@@ -41,8 +46,10 @@ struct BatchArguments {
   [[nodiscard]] const std::vector<Machine>& machines() const;
   [[nodiscard]] const Machine& machine() const { return machines().front(); }
   [[nodiscard]] Limits limits() const;
+  /// The task's block on machine(), with the exit policy, if any, applied.
+  [[nodiscard]] Block read_block(const Task& task) const;
   /// `settings` is the command's name and those of its own options that change a saved line. The
-  /// machines are added to it.
+  /// machines and the exit policy are added to it.
   [[nodiscard]] BatchOptions batch_options(const std::string& settings) const;
 
   /// Runs the job on the files, with a progress bar and each failure on standard error. The sink
@@ -55,6 +62,11 @@ struct BatchArguments {
                                          const std::function<void()>& summarize) const;
 
  private:
+  /// `sink` gets every outcome.
+  [[nodiscard]] ExitStatus run_with_progress(const std::string& settings, const Job& job,
+                                             const Sink& sink) const;
+
+  std::string machine_name_;
   mutable std::vector<Machine> machines_;
 };
 

@@ -40,6 +40,16 @@ struct Option {
   Option& at_most(double value) { return set(most, value); }
   Option& one_of(std::vector<std::string> names) { return set(choices, std::move(names)); }
 
+  /// Sets the variable from the command line's words. Throws InputError.
+  void assign(const std::vector<std::string>& words) const;
+  /// The help, with the choices and the default.
+  [[nodiscard]] std::string description() const;
+
+  [[nodiscard]] bool is_flag() const { return std::holds_alternative<bool*>(target); }
+  [[nodiscard]] bool is_list() const {
+    return std::holds_alternative<std::vector<std::string>*>(target) ||
+           std::holds_alternative<std::vector<double>*>(target);
+  }
   [[nodiscard]] bool positional() const { return !usage.starts_with('-'); }
   /// "-o,--output".
   [[nodiscard]] std::string names() const { return usage.substr(0, usage.find(' ')); }
