@@ -22,6 +22,9 @@ constexpr double kColdest = 0.002;
 constexpr std::int64_t kFirstMovesPerNode = 4;
 /// The search ends after a fruitless round of this many moves for each pair of nodes.
 constexpr std::int64_t kEnoughMovesPerPair = 50;
+/// Each of the lower bound's passes gets this part of the limits, and at most so many steps.
+constexpr int kBoundPassShare = 20;
+constexpr std::uint64_t kBoundPassSteps = 100'000;
 
 class Annealer {
  public:
@@ -139,7 +142,9 @@ std::optional<Schedule> anneal(const Problem& problem, const HeuristicOptions& o
   Budget budget(options.limits);
   std::optional<Schedule> start = run_heuristic({.chooser = dhasy_chooser}, problem);
   if (!start) return std::nullopt;
-  const Cost bound = lower_bound(problem);
+  const Cost bound = lower_bound(
+      problem, {.seconds = options.limits.seconds / kBoundPassShare,
+                .work = std::min(options.limits.work / kBoundPassShare, kBoundPassSteps)});
   if (problem.cost(*start) <= bound) return start;
   return Annealer(problem, std::move(*start), options.seed, budget).run(bound);
 }

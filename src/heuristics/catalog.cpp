@@ -7,6 +7,7 @@
 
 #include "supersched/heuristics/annealing.hpp"
 #include "supersched/heuristics/priorities/priorities.hpp"
+#include "supersched/heuristics/priorities/treegion.hpp"
 #include "supersched/models/input_error.hpp"
 
 namespace supersched {
@@ -28,6 +29,8 @@ std::span<const Heuristic> builtin_heuristics() {
        successive_retirement_chooser},
       {"balance", "meets the needs of compatible exits, chosen by pairwise bounds",
        balance_chooser},
+      {"treegion", "the number of paths through an instruction, as in treegion scheduling",
+       treegion_chooser},
       {"annealing",
        "simulated annealing over instruction orders; takes a seed and a limit",
        {},
@@ -36,14 +39,18 @@ std::span<const Heuristic> builtin_heuristics() {
   return table;
 }
 
+std::vector<std::string> builtin_heuristic_names() {
+  std::vector<std::string> names;
+  for (const Heuristic& heuristic : builtin_heuristics()) names.push_back(heuristic.name);
+  return names;
+}
+
 Heuristic find_heuristic(const std::string& name_or_path) {
   const std::span<const Heuristic> table = builtin_heuristics();
   const auto row = std::ranges::find(table, name_or_path, &Heuristic::name);
   if (row != table.end()) return *row;
-  std::vector<std::string_view> names;
-  for (const Heuristic& heuristic : table) names.emplace_back(heuristic.name);
   throw InputError(fmt::format("no heuristic or file is called '{}'; the built-in ones are {}",
-                               name_or_path, fmt::join(names, ", ")));
+                               name_or_path, fmt::join(builtin_heuristic_names(), ", ")));
 }
 
 }  // namespace supersched

@@ -139,6 +139,10 @@ std::string chart_grid(const ChartRows& rows, int width) {
 
 }  // namespace
 
+TitledSchedule titled_schedule(std::string_view by, double cost, Schedule cycles) {
+  return {fmt::format("{}: cost {:.3f}", by, cost), std::move(cycles)};
+}
+
 std::string schedule_chart(const Block& block, const Machine& machine,
                            std::span<const TitledSchedule> schedules) {
   const Problem problem = make_problem(block, machine);

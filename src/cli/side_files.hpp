@@ -1,0 +1,22 @@
+// Files that a command writes whole, and those that it reads beside its blocks.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace supersched::cli {
+
+/// Call it before the work, so that a slip costs neither the run nor a file. Throws InputError if
+/// the path is a folder, is in no folder, or is one of the `others`. An empty path passes.
+void require_safe_to_write(const std::string& path,
+                           std::initializer_list<std::vector<std::string>> others);
+
+/// Throws std::system_error.
+void write_file(const std::string& path, std::string_view text);
+
+/// Changes when the file's content does; empty if the path is no regular file.
+std::string fingerprint(const std::string& path);
+
+}  // namespace supersched::cli

@@ -1,0 +1,210 @@
+#include <doctest/doctest.h>
+
+#include "cli/report_samples.hpp"
+#include "cli/run.hpp"
+
+namespace supersched::testing {
+namespace {
+
+using nlohmann::json;
+
+/// The row of the first machine's table whose `key` column is `name`.
+json report_row(const Run& run, const char* table, const char* key, const json& name) {
+  const json report = json::parse(run.out);
+  for (const json& row : report.at("machines").at(0).at("tables").at(table).at("rows")) {
+    if (row.at(key) == name) return row;
+  }
+  FAIL("no row ", name.dump(), " in ", table);
+  return {};
+}
+
+struct RivalsSandbox : Sandbox {
+  RivalsSandbox() { write("b.jsonl", three_rivals()); }
+
+  [[nodiscard]] Run report(const std::string& command, const std::string& options = "") const {
+    return run("supersched " + command +
+               " b.jsonl --machine realistic-1 --heuristic source-order --json " + options);
+  }
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(RivalsSandbox, "schedule is never optimal, and takes an exit policy") {
+  const std::string call = "supersched schedule b.jsonl --machine realistic-1 --json --heuristic ";
+  const json line = run(call + "balance").lines().at(2);
+  CHECK(line.at("status") == "feasible");
+  CHECK(line.at("index") == 2);
+  CHECK(line.at("cycles") == json{1, 2, 3, 8});
+  CHECK_FALSE(line.contains("lower_bound"));
+  CHECK(run(call + "balance --exit-policy 1").lines().at(2).at("cycles") == json{2, 3, 1, 6});
+  CHECK(run(call + "annealing --seed 3 --time-limit 5").lines().at(0).at("cost") == 5.25);
+  CHECK(run(call + "dhazy").status == 2);
+}
+
+TEST_CASE_FIXTURE(Sandbox, "schedule says unknown where it cannot keep the pins") {
+  write("b.json", R"({"instructions": [{"class": "integer"}, {"class": "integer"}],
+                      "edges": [[0, 1, 3]], "partial": {"cycles": [null, 2]}})");
+  const Run result = run("supersched schedule b.json --machine ideal-2 --heuristic dhasy --json");
+  CHECK(result.status == 0);
+  CHECK(result.lines().at(0).at("status") == "unknown");
+}
+
+TEST_CASE_FIXTURE(Sandbox, "list names the heuristics and machines") {
+  const Run result = run("supersched list");
+  CHECK(contains(result.out, "\nspeculative-hedge "));
+  CHECK(contains(result.out, "\nrealistic-4 "));
+  CHECK(run("supersched list --json").lines().at(0).at("name") == "source-order");
+}
+
+TEST_CASE_FIXTURE(RivalsSandbox, "compare totals what each scheduler loses") {
+  const Run result = report("compare");
+  REQUIRE(result.status == 0);
+  const json summary = report_row(result, "summary", "scheduler", "source-order");
+  CHECK(summary.at("optimal") == 1);
+  CHECK(summary.at("non-optimal") == 2);
+  CHECK(summary.at("cycles lost") == json{625, 625});
+  CHECK(summary.at("max %").at(0) == doctest::Approx(100 * 1.25 / 5.25));
+  CHECK(summary.at("mean %").at(0) == doctest::Approx(100 * (1.25 / 5.25 + 0.5 / 4.5) / 3));
+  CHECK(summary.at("% lost").at(0) == doctest::Approx(100 * 625.0 / (525 + 4500 + 35)));
+  CHECK(summary.at("seconds") > 0);
+  CHECK(report_row(result, "non_optimal", "scheduler", "source-order").at("1-5") == json{2, 2});
+  CHECK(report_row(result, "non_optimal", "scheduler", "source-order").at("6-10").is_null());
+  CHECK(report_row(result, "group_cycles", "group", "h").at("source-order") == json{500, 500});
+  CHECK(report_row(result, "head_to_head", "scheduler", "exact").at("source-order") == 2);
+  CHECK(report_row(result, "wins", "scheduler", "exact").at("all") == 2);
+  CHECK(report_row(result, "losses", "scheduler", "exact").at("all") == 0);
+  CHECK(report_row(result, "worst_blocks", "rank", 1).at("block") == "b");
+}
+
+TEST_CASE_FIXTURE(RivalsSandbox, "compare verifies users' schedules") {
+  write("mine.jsonl", R"({"name": "c", "cycles": [2, 3, 1, 6]}
+{"name": "a", "cycles": [1, 1, 1, 1]})");
+  const Run result = report("compare", "--results mine=mine.jsonl");
+  CHECK(result.status == 1);
+  CHECK(contains(result.err, "block \"a\": the schedule from mine is not valid"));
+  const json summary = report_row(result, "summary", "scheduler", "mine");
+  CHECK(summary.at("invalid") == 1);
+  CHECK(summary.at("missing") == 1);
+  CHECK(summary.at("cycles lost") == json{2.5, 2.5});
+  CHECK(summary.at("seconds").is_null());
+  CHECK(report("compare", "--results mine.jsonl").status == 2);
+  CHECK(report("compare", "--results exact=mine.jsonl").status == 2);
+}
+
+TEST_CASE_FIXTURE(RivalsSandbox, "compare gives a range where a saved solve has no proof") {
+  write("solved.jsonl",
+        R"({"name": "c", "machine": "realistic-1", "status": "feasible",
+            "cycles": [1, 2, 3, 8], "cost": 3.5, "lower_bound": 3})");
+  const Run result = report("compare", "--solved solved.jsonl");
+  const json summary = report_row(result, "summary", "scheduler", "source-order");
+  CHECK(summary.at("optimal") == 0);
+  CHECK(summary.at("undecided") == 1);
+  CHECK(summary.at("cycles lost") == json{625, 630});
+  CHECK(report_row(result, "non_optimal", "scheduler", "exact").at("all") == json{0, 1});
+  CHECK(report_row(result, "blocks", "blocks", "not proved").at("all") == 1);
+}
+
+TEST_CASE_FIXTURE(RivalsSandbox, "compare refuses saved results that are not these blocks' optima") {
+  const std::string call = " b.jsonl --machine realistic-1 --json ";
+  REQUIRE(run("supersched solve" + call + "--exit-policy 1 > policy.jsonl").status == 0);
+  CHECK(contains(report("compare", "--solved policy.jsonl").err, "other exit weights"));
+  REQUIRE(run("supersched schedule" + call + "--heuristic dhasy > dhasy.jsonl").status == 0);
+  CHECK(contains(report("compare", "--solved dhasy.jsonl").err, "not from solve"));
+  write("false.jsonl",
+        R"({"name": "c", "machine": "realistic-1", "status": "optimal",
+            "cycles": [2, 3, 1, 6], "cost": 3.75, "lower_bound": 3.75})");
+  const Run result = report("compare", "--solved false.jsonl");
+  CHECK(result.status == 1);
+  CHECK(contains(result.err, "under the lower bound"));
+  CHECK(contains(result.out, "leaving out those in error"));
+}
+
+TEST_CASE_FIXTURE(RivalsSandbox, "compare does not take one machine's optimum for another's") {
+  REQUIRE(run("supersched solve b.jsonl --machine realistic-1 --output narrow.jsonl").status == 0);
+  const Run result = run("supersched compare b.jsonl --machine realistic-4 realistic-1 --json "
+                         "--solved narrow.jsonl --results narrow=narrow.jsonl");
+  CHECK(result.status == 0);
+  CHECK(report_row(result, "summary", "scheduler", "exact").at("optimal") == 3);
+  CHECK(report_row(result, "summary", "scheduler", "narrow").at("missing") == 3);
+}
+
+TEST_CASE_FIXTURE(RivalsSandbox, "a resumed report is the same as one that ran through") {
+  for (const std::string command : {"compare", "study"}) {
+    const std::string save = "--output " + command + ".jsonl";
+    const Run whole = report(command, save);
+    REQUIRE(whole.status == 0);
+    CHECK(report(command, save + " --resume").out == whole.out);
+    CHECK(report(command, save + " --resume --seed 2").status == 2);
+  }
+}
+
+TEST_CASE_FIXTURE(RivalsSandbox, "study scores with the true weights") {
+  write("samples.jsonl", "[90, 90]\n");
+  const Run result = report("study", "--branch-samples samples.jsonl");
+  REQUIRE(result.status == 0);
+  // Told to favour the first exit, the solver loses on "a" and "b"; told not to, on "c".
+  const double favoured = (100 * 125.0 / 525 + 100 * 500.0 / 4535) / 2;
+  const json exact = report_row(result, "mean", "scheduler", "exact");
+  CHECK(exact.at("perfect") == 0);
+  for (const char* column : {"1 input", "30 inputs", "p=75", "p=90"}) {
+    CHECK(exact.at(column) == doctest::Approx(favoured));
+  }
+  CHECK(exact.at("p=25") == doctest::Approx(100 * 2.5 / 4535 / 2));
+  CHECK(report_row(result, "mean", "scheduler", "source-order").at("p=0") == doctest::Approx(favoured));
+  CHECK(report_row(result, "groups:exact", "group", "g").at("p=50") == 0);
+  CHECK(report_row(result, "gold", "group", "h").at("cycles") == json{4535, 4535});
+}
+
+TEST_CASE_FIXTURE(Sandbox, "study follows its seed, whatever the number of jobs") {
+  const std::string call =
+      "head -n 60 $INSTANCES/samples/zlib.jsonl | supersched study - --machine realistic-1 --csv "
+      "--work-limit 200 --trials 2 ";
+  const Run first = run(call + "--jobs 1");
+  REQUIRE(first.status == 0);
+  CHECK(run(call + "--jobs 2").out == first.out);
+  CHECK(run(call + "--seed 2").out != first.out);
+}
+
+TEST_CASE_FIXTURE(RivalsSandbox, "study refuses samples and policies that make no sense") {
+  for (const char* samples : {"[101]", "[]", "[\"5\"]", "{}", "[0.5, 1]", ""}) {
+    write("samples.jsonl", samples);
+    const Run result = report("study", "--branch-samples samples.jsonl");
+    CHECK(result.status == 2);
+    CHECK(contains(result.err, "samples.jsonl"));
+  }
+  CHECK(report("study", "--policy 100").status == 2);
+}
+
+TEST_CASE_FIXTURE(RivalsSandbox, "a page is never written over blocks, or nowhere") {
+  for (const std::string path : {"b.jsonl", "other.jsonl.zst", ".", "missing/page.html"}) {
+    CHECK(report("compare", "--html " + path).status == 2);
+  }
+  CHECK(read("b.jsonl") == three_rivals());
+}
+
+TEST_CASE_FIXTURE(RivalsSandbox, "show draws the block that is named") {
+  const Run graph = run("supersched show b.jsonl --name b --machine realistic-1");
+  CHECK(contains(graph.out, R"(3[label="3 branch 50%\ncycle 6")"));
+  CHECK(contains(graph.out, "2->3 [label=5]"));
+  CHECK(contains(graph.out, "1->3 [style=dashed]"));
+  const Run chart =
+      run("supersched show b.jsonl --index 0 --machine realistic-1 --heuristic source-order --svg -");
+  CHECK(contains(chart.out, "source-order: cost 6.500"));
+  CHECK(contains(chart.out, "optimal: cost 5.250"));
+  for (const std::string options : {"", "--name z", "--name a --svg a.svg"}) {
+    CHECK(run("supersched show b.jsonl " + options).status == 2);
+  }
+}
+
+TEST_CASE_FIXTURE(Sandbox, "names stay text in Graphviz and in CSV") {
+  write("b.jsonl", rival_exits(kAwkwardName, kAwkwardName, 25, 1));
+  const Run drawn = run("supersched show b.jsonl | dot -Tjson");
+  REQUIRE(drawn.status == 0);
+  const json graph = json::parse(drawn.out);
+  CHECK(graph.at("objects").size() == 4);
+  CHECK(graph.at("objects").at(0).at("_ldraw_").back().at("text") == "0 " + kAwkwardName);
+  const Run csv = run("supersched compare b.jsonl --machine realistic-1 --csv");
+  CHECK(contains(csv.out, "\ngroup_cycles,realistic-1,\"'=</svg>"));
+}
+
+}  // namespace supersched::testing
