@@ -14,7 +14,8 @@ namespace {
 class CompareCommand final : public Command {
  public:
   void declare(Options& options) override {
-    arguments_.declare(options, "Built-in names, or files from train or tune (default: all built in)");
+    arguments_.declare(options,
+                       "Built-in names, or files from train or tune (default: all built in)");
     options.add("--results NAME=FILE", results_,
                 "Add your own scheduler's results, which are verified first");
     options.add("--solved FILE", solved_, "Reuse the results of an earlier solve");
@@ -60,7 +61,8 @@ class CompareCommand final : public Command {
     }
     if (!solved_.empty()) {
       comparison.solved = read(solved_);
-      plan.report.method = "Its saved results are used for the blocks that have one for the machine.";
+      plan.report.method =
+          "Its saved results are used for the blocks that have one for the machine.";
     }
     return comparison;
   }

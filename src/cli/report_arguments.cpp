@@ -75,8 +75,8 @@ std::string ReportArguments::settings(const ReportPlan& plan) const {
 
 ExitStatus ReportArguments::run(ReportPlan plan) const {
   if (csv && batch.json) throw InputError("--csv and --json both print: give only one");
-  require_safe_to_write(html, {batch.files, batch.machine_names, heuristic_names, plan.reads,
-                               {batch.output}});
+  require_safe_to_write(
+      html, {batch.files, batch.machine_names, heuristic_names, plan.reads, {batch.output}});
   std::int64_t blocks = 0;
   const Sink sink = [&](const Outcome& outcome) {
     for_each_machine(outcome, plan.add);

@@ -13,7 +13,8 @@ namespace {
 class ScheduleCommand final : public Command {
  public:
   void declare(Options& options) override {
-    options.add("--heuristic H", name_, "A name from `supersched list`, or a file from train or tune")
+    options
+        .add("--heuristic H", name_, "A name from `supersched list`, or a file from train or tune")
         .required();
     arguments_.declare_machine(options);
     arguments_.default_time_limit = HeuristicOptions{}.limits.seconds;
@@ -27,10 +28,9 @@ class ScheduleCommand final : public Command {
 
   ExitStatus run() override {
     heuristic_ = find_heuristic(name_);
-    return run_for_results(arguments_,
-                           fmt::format("schedule {} {} seed {}", name_, fingerprint(name_), seed_),
-                           heuristic_.search != nullptr,
-                           std::bind_front(&ScheduleCommand::schedule_task, this));
+    return run_for_results(
+        arguments_, fmt::format("schedule {} {} seed {}", name_, fingerprint(name_), seed_),
+        heuristic_.search != nullptr, std::bind_front(&ScheduleCommand::schedule_task, this));
   }
 
  private:

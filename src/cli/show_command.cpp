@@ -21,7 +21,8 @@ class ShowCommand final : public Command {
     options.add("FILE", arguments_.files, "The files that hold the block").required();
     options.add("--name N", name_, "The block's name; not needed if there is only one block");
     options.add("--index I", index_, "Or its position in the input, from 0");
-    options.add("-m,--machine M", machine_name_, "Schedule it for this machine, built in or a file");
+    options.add("-m,--machine M", machine_name_,
+                "Schedule it for this machine, built in or a file");
     options.add("--heuristic H...", heuristic_names_, "Draw these schedules beside the optimal one")
         .several();
     options.add("--dot FILE", dot_, "Write the graph there; the default is -, standard output");
@@ -48,7 +49,8 @@ class ShowCommand final : public Command {
     if (svg_.empty() && !heuristic_names_.empty()) throw InputError("--heuristic needs --svg");
     if (!svg_.empty() && svg_ == dot_) throw InputError("--dot and --svg need different files");
     for (const std::string& path : {dot_, svg_}) {
-      if (path != "-") require_safe_to_write(path, {arguments_.files, {machine_name_}, heuristic_names_});
+      if (path != "-")
+        require_safe_to_write(path, {arguments_.files, {machine_name_}, heuristic_names_});
     }
   }
 
@@ -57,14 +59,16 @@ class ShowCommand final : public Command {
                                                      const Machine& machine) const {
     std::vector<TitledSchedule> schedules;
     const auto add = [&](std::string_view by, Result result) {
-      if (!result.cost) throw InputError(fmt::format("{} found no schedule that keeps the pins", by));
+      if (!result.cost)
+        throw InputError(fmt::format("{} found no schedule that keeps the pins", by));
       schedules.push_back(titled_schedule(by, *result.cost, std::move(result.cycles)));
     };
     for (const std::string& name : heuristic_names_) {
       add(name, schedule_block(block, machine, find_heuristic(name)));
     }
     const Result exact = solve_block(block, machine, {.limits = arguments_.limits()});
-    add(exact.status == Status::kOptimal ? "optimal" : (exact.cost ? "best found" : "the solver"), exact);
+    add(exact.status == Status::kOptimal ? "optimal" : (exact.cost ? "best found" : "the solver"),
+        exact);
     return schedules;
   }
 

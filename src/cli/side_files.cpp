@@ -29,7 +29,8 @@ void require_safe_to_write(const std::string& path,
   for (const std::vector<std::string>& paths : others) {
     for (const std::string& other : paths) {
       std::error_code missing;
-      if (other == path || fs::equivalent(path, other, missing)) refuse("this command also uses it");
+      if (other == path || fs::equivalent(path, other, missing))
+        refuse("this command also uses it");
     }
   }
 }

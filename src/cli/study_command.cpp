@@ -11,7 +11,8 @@ class StudyCommand final : public Command {
   StudyCommand() { arguments_.batch.default_time_limit = 1; }
 
   void declare(Options& options) override {
-    arguments_.declare(options, "Built-in names, or files from train or tune (default: dhasy, g-star)");
+    arguments_.declare(options,
+                       "Built-in names, or files from train or tune (default: dhasy, g-star)");
     options.add("--policy P...", policies_, "The percentages of the fixed policies").several();
     options.add("--trials N", trials_, "How many profiles to sample, of each kind")
         .at_least(1)
@@ -26,7 +27,8 @@ class StudyCommand final : public Command {
         arguments_.heuristic_options(), study_scenarios(policies_, trials_),
         ProfileError(samples_.empty() ? builtin_branch_samples() : read_branch_samples(samples_))};
     const std::vector<std::string> names = study.scheduler_names();
-    std::vector totals(study.machines.size(), StudyTotals(names, study.scenarios, arguments_.worst));
+    std::vector totals(study.machines.size(),
+                       StudyTotals(names, study.scenarios, arguments_.worst));
     return arguments_.run({
         .report = {.command = "study",
                    .title = "What a wrong or missing profile costs",

@@ -53,7 +53,8 @@ std::vector<BranchSamples> read_branch_samples(const std::string& path) {
       {&path, 1}, [&](const Record& record) { add_branches(record, branches); }, TopArray::kRecord);
   if (branches.empty()) throw InputError(path + ": it has no branches");
   if (look_like_fractions(branches)) {
-    throw InputError(path + ": no sample is above 1; give percentages from 0 to 100, not fractions");
+    throw InputError(path +
+                     ": no sample is above 1; give percentages from 0 to 100, not fractions");
   }
   return branches;
 }

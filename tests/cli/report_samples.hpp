@@ -26,6 +26,7 @@ inline std::string three_rivals() {
          rival_exits("c", "h", 75, 10);
 }
 
-inline const std::string kAwkwardName = R"(=</svg></title><script>alert("x")</script><img src='x'>&amp;\N\)";
+inline const std::string kAwkwardName =
+    R"(=</svg></title><script>alert("x")</script><img src='x'>&amp;\N\)";
 
 }  // namespace supersched::testing

@@ -104,7 +104,8 @@ TEST_CASE_FIXTURE(RivalsSandbox, "compare gives a range where a saved solve has 
   CHECK(report_row(result, "blocks", "blocks", "not proved").at("all") == 1);
 }
 
-TEST_CASE_FIXTURE(RivalsSandbox, "compare refuses saved results that are not these blocks' optima") {
+TEST_CASE_FIXTURE(RivalsSandbox,
+                  "compare refuses saved results that are not these blocks' optima") {
   const std::string call = " b.jsonl --machine realistic-1 --json ";
   REQUIRE(run("supersched solve" + call + "--exit-policy 1 > policy.jsonl").status == 0);
   CHECK(contains(report("compare", "--solved policy.jsonl").err, "other exit weights"));
@@ -121,8 +122,9 @@ TEST_CASE_FIXTURE(RivalsSandbox, "compare refuses saved results that are not the
 
 TEST_CASE_FIXTURE(RivalsSandbox, "compare does not take one machine's optimum for another's") {
   REQUIRE(run("supersched solve b.jsonl --machine realistic-1 --output narrow.jsonl").status == 0);
-  const Run result = run("supersched compare b.jsonl --machine realistic-4 realistic-1 --json "
-                         "--solved narrow.jsonl --results narrow=narrow.jsonl");
+  const Run result =
+      run("supersched compare b.jsonl --machine realistic-4 realistic-1 --json "
+          "--solved narrow.jsonl --results narrow=narrow.jsonl");
   CHECK(result.status == 0);
   CHECK(report_row(result, "summary", "scheduler", "exact").at("optimal") == 3);
   CHECK(report_row(result, "summary", "scheduler", "narrow").at("missing") == 3);
@@ -150,7 +152,8 @@ TEST_CASE_FIXTURE(RivalsSandbox, "study scores with the true weights") {
     CHECK(exact.at(column) == doctest::Approx(favoured));
   }
   CHECK(exact.at("p=25") == doctest::Approx(100 * 2.5 / 4535 / 2));
-  CHECK(report_row(result, "mean", "scheduler", "source-order").at("p=0") == doctest::Approx(favoured));
+  CHECK(report_row(result, "mean", "scheduler", "source-order").at("p=0") ==
+        doctest::Approx(favoured));
   CHECK(report_row(result, "groups:exact", "group", "g").at("p=50") == 0);
   CHECK(report_row(result, "gold", "group", "h").at("cycles") == json{4535, 4535});
 }
@@ -187,8 +190,8 @@ TEST_CASE_FIXTURE(RivalsSandbox, "show draws the block that is named") {
   CHECK(contains(graph.out, R"(3[label="3 branch 50%\ncycle 6")"));
   CHECK(contains(graph.out, "2->3 [label=5]"));
   CHECK(contains(graph.out, "1->3 [style=dashed]"));
-  const Run chart =
-      run("supersched show b.jsonl --index 0 --machine realistic-1 --heuristic source-order --svg -");
+  const Run chart = run(
+      "supersched show b.jsonl --index 0 --machine realistic-1 --heuristic source-order --svg -");
   CHECK(contains(chart.out, "source-order: cost 6.500"));
   CHECK(contains(chart.out, "optimal: cost 5.250"));
   for (const std::string options : {"", "--name z", "--name a --svg a.svg"}) {

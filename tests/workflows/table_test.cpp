@@ -8,10 +8,11 @@
 namespace supersched::testing {
 
 TEST_CASE("a terminal table aligns text left and numbers right, by display width") {
-  const Table table{"Title",
-                    {"name", "n", "x"},
-                    {{"\u540d\u524d", 1, Cell::range(1, 2.5, 1)}, {"longer", 100, Cell::number({}, 1)}},
-                    "Note."};
+  const Table table{
+      "Title",
+      {"name", "n", "x"},
+      {{"\u540d\u524d", 1, Cell::range(1, 2.5, 1)}, {"longer", 100, Cell::number({}, 1)}},
+      "Note."};
   CHECK(to_terminal(table) ==
         "Title\n"
         "name      n         x\n"

@@ -24,7 +24,8 @@ struct BySize : std::array<T, kSizeRanges + 1> {
   /// Calls `change` on the entry for that size, and on the one for all.
   template <class Change>
   void update(Index size, Change change) {
-    change((*this)[std::ranges::upper_bound(kSizeRangeStarts, size) - kSizeRangeStarts.begin() - 1]);
+    change(
+        (*this)[std::ranges::upper_bound(kSizeRangeStarts, size) - kSizeRangeStarts.begin() - 1]);
     change(this->back());
   }
 };

@@ -50,7 +50,8 @@ Result exact_result(const Comparison& comparison, const Task& task, const Block&
   if (!comparison.solved.empty()) {
     const std::optional<ResultLine> line = comparison.solved[m].find(task.index, block.name);
     // Another machine's optimum may be a valid schedule here, but its bound is not.
-    if (line && !line->error && line->machine == machine.name) return trusted(block, machine, *line);
+    if (line && !line->error && line->machine == machine.name)
+      return trusted(block, machine, *line);
   }
   // It starts cold, so that its time is that of `solve`.
   return solve_block(block, machine, {.limits = task.limits, .seed = comparison.options.seed});

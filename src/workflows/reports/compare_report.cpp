@@ -71,7 +71,8 @@ ReportSection CompareTotals::section(const Machine& machine) const {
               {"group_percent", scores_by_group("Cycles lost as % of the optimal cycles, by group",
                                                 &Score::lost_percent_cell)},
               {"worst_of_each", worst_of_each()},
-              {"worst_blocks", worst.table("The blocks on which " + names_[focus_] + " loses most")},
+              {"worst_blocks",
+               worst.table("The blocks on which " + names_[focus_] + " loses most")},
           },
       .plots = {plot_by_size(mean, "% above the best schedule"), census_.share_solved_plot()},
       .schedules = worst.figures(machine),
@@ -79,13 +80,14 @@ ReportSection CompareTotals::section(const Machine& machine) const {
 }
 
 Table CompareTotals::summary() const {
-  Table table{.title = "Each scheduler against the optimum",
-              .columns = {"scheduler", "optimal", "non-optimal", "undecided", "missing", "invalid",
-                          "mean %", "max %", "cycles lost", "% lost", "seconds"},
-              .note =
-                  "Cycles lost are weighted by frequency. Where an optimum is not proved, a..b runs "
-                  "from the best schedule found to the lower bound, and a schedule as good as that "
-                  "best is undecided. Missing and invalid schedules are in no other figure."};
+  Table table{
+      .title = "Each scheduler against the optimum",
+      .columns = {"scheduler", "optimal", "non-optimal", "undecided", "missing", "invalid",
+                  "mean %", "max %", "cycles lost", "% lost", "seconds"},
+      .note =
+          "Cycles lost are weighted by frequency. Where an optimum is not proved, a..b runs "
+          "from the best schedule found to the lower bound, and a schedule as good as that "
+          "best is undecided. Missing and invalid schedules are in no other figure."};
   for (Index s = 0; s < count_of(names_); ++s) {
     const Standing& standing = standings_[s];
     const Score& score = standing.score.all();

@@ -95,8 +95,9 @@ Job measuring_job(std::span<const Machine> machines,
                      .finish();
     return reply;
   };
-  return {run,
-          [machines](const Task& task) { return pack_blocks(parse_for_each(task.record, machines)); }};
+  return {run, [machines](const Task& task) {
+            return pack_blocks(parse_for_each(task.record, machines));
+          }};
 }
 
 void for_each_machine(const Outcome& outcome,

@@ -36,14 +36,16 @@ struct Range {
 /// What is known of a block's optimum on one machine.
 struct Optimum {
   double lower_bound = 0;
-  double cost = 0;     ///< Of the best schedule that any scheduler found.
-  Schedule cycles{};   ///< That schedule; empty if the pins left none.
-  double seconds = 0;  ///< The exact solver's.
+  double cost = 0;       ///< Of the best schedule that any scheduler found.
+  Schedule cycles{};     ///< That schedule; empty if the pins left none.
+  double seconds = 0;    ///< The exact solver's.
   bool settled = false;  ///< Whether the exact solver finished.
 
   [[nodiscard]] bool found() const { return !cycles.empty(); }
   [[nodiscard]] bool proved() const { return found() && cost <= lower_bound; }
-  [[nodiscard]] Range cycles_above(double other) const { return {other - cost, other - lower_bound}; }
+  [[nodiscard]] Range cycles_above(double other) const {
+    return {other - cost, other - lower_bound};
+  }
   [[nodiscard]] Range percent_above(double other) const {
     return {100 * (other / cost - 1), 100 * (other / lower_bound - 1)};
   }

@@ -127,16 +127,18 @@ class BlockStudy {
     double cost = measurement.optimum.cost;
     for (const Trial& trial : trials_) {
       for (Index s = 1; s < count_of(trial.costs); ++s) {
-        if (trial.costs[s] > cost) std::tie(worst, scheduler, cost) = std::tuple(&trial, s, trial.costs[s]);
+        if (trial.costs[s] > cost)
+          std::tie(worst, scheduler, cost) = std::tuple(&trial, s, trial.costs[s]);
       }
     }
     if (worst == nullptr) return;
-    measurement.details.add_json("worst", JsonLine()
-                                              .add("scheduler", study_->heuristics[scheduler - 1].name)
-                                              .add("scenario", study_->scenarios[worst->scenario].name)
-                                              .add("cost", cost)
-                                              .add("cycles", (*worst->results)[scheduler].cycles)
-                                              .finish());
+    measurement.details.add_json("worst",
+                                 JsonLine()
+                                     .add("scheduler", study_->heuristics[scheduler - 1].name)
+                                     .add("scenario", study_->scenarios[worst->scenario].name)
+                                     .add("cost", cost)
+                                     .add("cycles", (*worst->results)[scheduler].cycles)
+                                     .finish());
   }
 
   const Study* study_;
@@ -174,11 +176,13 @@ std::vector<std::string> Study::scheduler_names() const {
 
 Job study_job(const Study& study) {
   const auto memo = std::make_shared<ScheduleMemo>();
-  return measuring_job(study.machines, [&study, memo](const Task& task, const Block& block, Index m) {
-    if (!block.nodes.empty()) throw InputError("study takes superblocks and basic blocks, not treegions");
-    memo->turn_to(block, m);
-    return BlockStudy(study, task, block, study.machines[m]).run(*memo);
-  });
+  return measuring_job(
+      study.machines, [&study, memo](const Task& task, const Block& block, Index m) {
+        if (!block.nodes.empty())
+          throw InputError("study takes superblocks and basic blocks, not treegions");
+        memo->turn_to(block, m);
+        return BlockStudy(study, task, block, study.machines[m]).run(*memo);
+      });
 }
 
 }  // namespace supersched

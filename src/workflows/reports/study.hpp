@@ -36,7 +36,8 @@ struct Study {
 /// Each machine's entry has:
 /// - "costs": for each scheduler, its cost in each trial of each scenario; empty where they all
 ///   equal the best cost. It is missing if the pins left some scheduler with no schedule;
-/// - "unproved": how many of the exact solver's schedules were not proved best for what it was told;
+/// - "unproved": how many of the exact solver's schedules were not proved best for what it was
+/// told;
 /// - "worst": the "scheduler", "scenario", "cost" and "cycles" of the heuristics' worst schedule,
 ///   unless that is as good as the best.
 ///

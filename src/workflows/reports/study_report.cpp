@@ -98,8 +98,8 @@ ReportSection StudyTotals::section(const Machine& machine) const {
   ReportSection section{
       .machine = machine.name,
       .tables = {{"mean", mean},
-                 {"deviation", over_groups("Its standard deviation, over groups and trials",
-                                           deviation_of)},
+                 {"deviation",
+                  over_groups("Its standard deviation, over groups and trials", deviation_of)},
                  {"gold", gold_table()}},
       .plots = {plot_by_scenario(mean), plot_by_size(gaps, "% above the best schedule"),
                 census_.share_solved_plot()},
@@ -109,7 +109,8 @@ ReportSection StudyTotals::section(const Machine& machine) const {
   }
   section.tables.push_back(census_.table());
   section.tables.push_back({"mean_percent", gaps});
-  section.tables.push_back({"worst_blocks", worst_.table("The blocks on which a heuristic loses most")});
+  section.tables.push_back(
+      {"worst_blocks", worst_.table("The blocks on which a heuristic loses most")});
   return section;
 }
 
@@ -164,7 +165,8 @@ Table StudyTotals::gold_table() const {
 Table StudyTotals::gap_by_size() const {
   Table table = table_by_size("Mean % above optimal with a perfect profile, by size", "scheduler");
   for (Index s = 0; s < count_of(names_); ++s) {
-    table.rows.push_back(row_by_size(names_[s], perfect_[s], std::mem_fn(&Score::mean_percent_cell)));
+    table.rows.push_back(
+        row_by_size(names_[s], perfect_[s], std::mem_fn(&Score::mean_percent_cell)));
   }
   return table;
 }
