@@ -1,6 +1,7 @@
 #include "supersched/heuristics/list_state.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace supersched {
 
@@ -15,8 +16,40 @@ ListState::ListState(const Problem& problem)
     progress_[i] = {problem.nodes[i].release, count_of(problem.graph.predecessors(i))};
     if (progress_[i].waiting == 0 && !problem.nodes[i].pinned) available_.push_back(i);
   }
-  if (problem.has_pins) place_pins();
+  if (problem.pipeline) {
+    start_pipeline();
+  } else if (problem.has_pins) {
+    place_pins();
+  }
   find_ready();
+}
+
+void ListState::start_pipeline() {
+  pipeline_.emplace(*problem_->pipeline);
+  available_.clear();
+  for (Index i = 0; i < problem_->size(); ++i) {
+    if (problem_->graph.predecessors(i).empty()) make_available(i);
+  }
+  for (const Index i : problem_->pinned_order) {
+    now_ = pipeline_->first_cycle(timing_of(*problem_, i), operands_ready(*problem_, cycles_, i));
+    stuck_ = progress_[i].waiting > 0 || now_ != problem_->nodes[i].release ||
+             (!order_.empty() && !may_follow(*problem_, order_.back(), i));
+    if (stuck_) return;
+    take(i);
+  }
+  now_ = problem_->from;
+  // An instruction that would issue too early is passed over, and not held back.
+  for (Index i = 0; i < problem_->size(); ++i) {
+    progress_[i].earliest = operands_ready(*problem_, cycles_, i);
+  }
+}
+
+Partial ListState::partial() const {
+  Partial partial{now_, cycles_, order_};
+  for (Index i = 0; pipeline_ && i < problem_->size(); ++i) {
+    if (!problem_->is_real(i)) partial.cycles[i] = kUnscheduled;
+  }
+  return partial;
 }
 
 void ListState::place_pins() {
@@ -31,16 +64,25 @@ void ListState::place_pins() {
   }
 }
 
-void ListState::issue(Index node) {
+void ListState::take(Index node) {
   cycles_[node] = now_;
   resources_.reserve(node, now_);
+  if (pipeline_) {
+    pipeline_->issue(timing_of(*problem_, node), now_);
+    order_.push_back(node);
+  }
+  release_successors(node);
+}
+
+void ListState::issue(Index node) {
   *std::ranges::find(available_, node) = available_.back();
   available_.pop_back();
-  release_successors(node);
+  take(node);
   find_ready();
 }
 
 void ListState::wait() {
+  if (!can_wait_) return issue(std::ranges::min(ready()));
   ++now_;
   find_ready();
 }
@@ -54,8 +96,9 @@ void ListState::release_successors(Index node) {
 }
 
 void ListState::make_available(Index node) {
-  if (node >= problem_->instruction_count) {
-    cycles_[node] = progress_[node].earliest;  // The artificial exit is nobody's decision.
+  if (node >= problem_->instruction_count || (pipeline_ && !problem_->is_real(node))) {
+    cycles_[node] = progress_[node].earliest;  // It is nobody's decision.
+    release_successors(node);
   } else if (!problem_->nodes[node].pinned) {
     available_.push_back(node);
   }
@@ -68,8 +111,25 @@ bool ListState::too_late_for_a_pin(Index node) const {
   });
 }
 
+void ListState::find_ready_in_pipeline() {
+  Cycle soonest = kNever;
+  Cycle latest = 0;
+  for (Index& node : available_) {
+    if (!order_.empty() && !may_follow(*problem_, order_.back(), node)) continue;
+    const Cycle cycle = pipeline_->first_cycle(timing_of(*problem_, node), earliest(node));
+    latest = std::max(latest, cycle);
+    if (cycle < now_ || cycle > soonest) continue;
+    if (std::exchange(soonest, cycle) > cycle) ready_count_ = 0;
+    std::swap(node, available_[ready_count_++]);
+  }
+  stuck_ = ready_count_ == 0;
+  can_wait_ = latest > soonest;
+  if (!stuck_) now_ = soonest;
+}
+
 void ListState::find_ready() {
   ready_count_ = 0;
+  if (pipeline_ && running()) return find_ready_in_pipeline();
   while (running()) {
     Cycle soonest = kNever;
     for (Index& node : available_) {

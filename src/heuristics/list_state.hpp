@@ -1,9 +1,11 @@
 // A list scheduler between two decisions.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "supersched/models/pipeline.hpp"
 #include "supersched/models/problem.hpp"
 #include "supersched/models/resource_table.hpp"
 
@@ -11,6 +13,9 @@ namespace supersched {
 
 /// Starts in the problem's `from` cycle, with its pins in place. It always rests in a cycle in
 /// which something is ready, unless it is finished or stuck. Copy it to try a choice out.
+///
+/// On a pipeline, an instruction is ready if it would issue now were it the next in the order. The
+/// pipeline never idles by choice, so to wait is to put next an instruction that stalls.
 class ListState {
  public:
   explicit ListState(const Problem& problem);
@@ -36,9 +41,14 @@ class ListState {
   /// Whether there is a decision to make.
   [[nodiscard]] bool running() const { return !available_.empty() && !stuck_; }
 
+  /// False on a pipeline in which no available instruction would stall.
+  [[nodiscard]] bool can_wait() const { return can_wait_; }
+  /// The choices so far, as pins.
+  [[nodiscard]] Partial partial() const;
+
   /// Issues a ready instruction now.
   void issue(Index node);
-  /// Issues nothing more in this cycle.
+  /// Issues nothing more in this cycle. If it cannot wait, the first ready instruction issues.
   void wait();
 
   [[nodiscard]] Schedule take_cycles() && { return std::move(cycles_); }
@@ -50,9 +60,12 @@ class ListState {
   };
 
   void place_pins();
+  void start_pipeline();
+  void take(Index node);
   void release_successors(Index node);
   void make_available(Index node);
   void find_ready();
+  void find_ready_in_pipeline();
   [[nodiscard]] bool too_late_for_a_pin(Index node) const;
 
   const Problem* problem_;
@@ -63,6 +76,9 @@ class ListState {
   std::vector<Index> available_;
   std::size_t ready_count_ = 0;
   bool stuck_ = false;
+  bool can_wait_ = true;
+  std::optional<PipelineState> pipeline_;
+  std::vector<Index> order_;  // Of what has issued; kept only on a pipeline.
 };
 
 }  // namespace supersched

@@ -1,13 +1,21 @@
 // A block as the user wrote it, for no machine in particular. docs/formats.md defines the fields.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "supersched/models/types.hpp"
 
 namespace supersched {
+
+/// What heuristics' features count. Unless an instruction states it, the classes "float", "memory"
+/// and "branch" give their own, an exit is a branch, and all else is integer.
+enum class InstructionType : std::uint8_t { kInteger, kFloat, kMemory, kBranch };
+inline constexpr std::array<std::string_view, 4> kInstructionTypeNames = {"integer", "float",
+                                                                          "memory", "branch"};
 
 struct Instruction {
   std::string class_name{};
@@ -17,7 +25,12 @@ struct Instruction {
   std::optional<double> exit{};  ///< Its weight, if it is an exit.
   std::string op{};
   Index node = 0;       ///< In a treegion, the deepest node that it may be in.
-  bool marker = false;  ///< Closes a treegion's node that has no branch, and uses no resource.
+  bool marker = false;  ///< An exit that is no instruction, and uses no resource.
+  /// On a pipeline, it comes directly after the instruction that is listed before it.
+  bool joined = false;
+  std::optional<InstructionType> type{};
+  /// On a pipeline, the cycles until its first result is written, if that is before `latency`.
+  std::optional<Cycle> first_write{};
 };
 
 /// `to` issues at least `latency` cycles after `from`.
@@ -33,6 +46,8 @@ struct Edge {
 struct Partial {
   Cycle from = 1;
   Schedule cycles{};  ///< Empty, or one for each instruction: kUnscheduled where it is free.
+  /// On a pipeline the pinned ones come first, in this order; if it is empty, by cycle and index.
+  std::vector<Index> order{};
 };
 
 /// One basic block of a treegion.

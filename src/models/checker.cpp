@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "supersched/models/limits.hpp"
+#include "supersched/models/pipeline_checker.hpp"
 
 namespace supersched {
 namespace {
@@ -23,9 +24,9 @@ class Checker {
     if (Fault fault = cycles_fault()) return fault;
     if (Fault fault = latency_fault()) return fault;
     if (Fault fault = is_tree() ? node_fault() : exit_fault()) return fault;
-    if (order.empty()) return path_fault(sorted_by_cycle());
+    if (order.empty() && !machine_.in_order) return path_fault(sorted_by_cycle());
     if (Fault fault = order_fault(order)) return fault;
-    return path_fault(order);
+    return machine_.in_order ? pipeline_fault(block_, machine_, cycles_, order) : path_fault(order);
   }
 
   [[nodiscard]] double cost() const {
@@ -50,8 +51,10 @@ class Checker {
   [[nodiscard]] Index unit_of(Index i) const {
     return machine_.class_named(block_.instructions[i].class_name).unit;
   }
-  /// The first cycle in which the instruction no longer holds its unit.
+  /// The first cycle in which the instruction no longer holds its unit, or on a pipeline has
+  /// written its results.
   [[nodiscard]] std::int64_t end_of(Index i) const {
+    if (machine_.in_order) return std::int64_t{cycles_[i]} + block_.instructions[i].latency;
     return std::int64_t{cycles_[i]} +
            (machine_.ignore_occupancy ? 1 : block_.instructions[i].occupancy);
   }
@@ -67,7 +70,8 @@ class Checker {
         return fmt::format("pin: instruction {} is pinned to cycle {} but issues in cycle {}", i,
                            pin, cycles_[i]);
       }
-      if (pin == kUnscheduled && cycles_[i] < partial.from) {
+      if (pin == kUnscheduled && cycles_[i] < partial.from &&
+          !(machine_.in_order && block_.instructions[i].marker)) {
         return fmt::format("start: instruction {} issues in cycle {}, before cycle {}", i,
                            cycles_[i], partial.from);
       }

@@ -17,7 +17,8 @@ struct Verdict {
   [[nodiscard]] bool valid() const { return broken_rule.empty(); }
 };
 
-/// Checks `cycles`, and `order` unless it is empty. Neither is trusted; block and machine are.
+/// Checks `cycles`, and `order` unless it is empty; an in-order machine needs it. Neither is
+/// trusted; block and machine are.
 Verdict check(const Block& block, const Machine& machine, std::span<const Cycle> cycles,
               std::span<const Index> order = {});
 

@@ -16,5 +16,10 @@ inline constexpr Cycle kSerialLength = 2'000'000;
 inline constexpr std::int64_t kPathCycles = 50'000'000;
 inline constexpr Index kUnitKinds = 32;
 inline constexpr int kUnitCount = 1'000;  ///< Also an issue width.
+/// Of an in-order pipeline: all its units, with those in a group counted twice.
+inline constexpr int kPipelineUnits = 32;
+inline constexpr int kPipelineWidth = 6;
+inline constexpr int kGroupMembers = 8;
+inline constexpr int kGroups = 8;
 
 }  // namespace supersched::limits

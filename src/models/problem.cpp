@@ -8,6 +8,8 @@
 
 #include "supersched/models/input_error.hpp"
 #include "supersched/models/limits.hpp"
+#include "supersched/models/pipeline.hpp"
+#include "supersched/models/pipeline_problem.hpp"
 
 namespace supersched {
 namespace {
@@ -27,12 +29,16 @@ Index intern_kind(std::vector<Kind>& kinds, Index unit, Cycle occupancy, bool se
 }
 
 InstructionType type_of(const Instruction& instruction, std::string_view class_name) {
+  if (instruction.type) return *instruction.type;
   if (instruction.exit || class_name == "branch") return InstructionType::kBranch;
   if (class_name == "memory") return InstructionType::kMemory;
   return class_name == "float" ? InstructionType::kFloat : InstructionType::kInteger;
 }
 
-void add_instructions(Problem& problem, const Block& block, const Machine& machine) {
+/// `kind_of(instruction, its class)` gives an index into the problem's kinds.
+template <class KindOf>
+void add_instructions(Problem& problem, const Block& block, const Machine& machine,
+                      KindOf kind_of) {
   problem.nodes.reserve(block.instructions.size() + 1);
   problem.kinds.reserve(kUsualKinds);
   try {
@@ -43,11 +49,8 @@ void add_instructions(Problem& problem, const Block& block, const Machine& machi
         continue;
       }
       const InstructionClass& known = machine.class_named(instruction.class_name);
-      const Index kind = intern_kind(problem.kinds, known.unit,
-                                     machine.ignore_occupancy ? 1 : instruction.occupancy,
-                                     instruction.serializing && !machine.ignore_serializing);
-      problem.nodes.push_back(
-          {kind, instruction.latency, 1, false, type_of(instruction, known.name)});
+      problem.nodes.push_back({kind_of(instruction, known), instruction.latency, 1, false,
+                               type_of(instruction, known.name), instruction.joined});
     }
   } catch (const InputError& error) {
     throw InputError(fmt::format("instruction {}: {}", problem.size(), error.what()));
@@ -119,7 +122,10 @@ Index add_artificial_exit(Problem& problem, Weight weight) {
 
 void close_basic_block(Problem& problem, std::vector<Edge>& edges) {
   const Index exit = add_artificial_exit(problem, 1);
-  for (Index i = 0; i < exit; ++i) edges.push_back({i, exit, problem.kind_of(i).occupancy});
+  for (Index i = 0; i < exit; ++i) {
+    edges.push_back(
+        {i, exit, problem.pipeline ? problem.nodes[i].latency : problem.kind_of(i).occupancy});
+  }
 }
 
 void add_tree(Problem& problem, const Block& block, std::vector<Edge>& edges) {
@@ -132,18 +138,39 @@ void add_tree(Problem& problem, const Block& block, std::vector<Edge>& edges) {
   problem.tree = std::move(tree);
 }
 
+std::vector<Edge> add_exits(Problem& problem, const Block& block) {
+  problem.exits = exits_of(block);
+  std::vector<Edge> edges = edges_with_implied(block, problem.exits);
+  if (problem.exits.empty()) close_basic_block(problem, edges);
+  return edges;
+}
+
+void fill_for_units(Problem& problem, const Block& block, const Machine& machine) {
+  add_instructions(problem, block, machine, [&](const Instruction& it, const auto& known) {
+    if (it.joined) throw InputError("it is joined, which needs an in-order machine");
+    return intern_kind(problem.kinds, known.unit, machine.ignore_occupancy ? 1 : it.occupancy,
+                       it.serializing && !machine.ignore_serializing);
+  });
+  std::vector<Edge> edges = add_exits(problem, block);
+  if (!block.nodes.empty()) add_tree(problem, block, edges);
+  problem.graph = Graph(problem.size(), edges);
+  add_reservations(problem, machine);
+}
+
+void fill_for_pipeline(Problem& problem, const Block& block, const Machine& machine) {
+  PipelineBuilder builder(problem, block, machine);
+  add_instructions(problem, block, machine, [&](const Instruction& it, const auto& known) {
+    return builder.kind_of(it, known);
+  });
+  builder.finish(add_exits(problem, block));
+}
+
 }  // namespace
 
 Problem make_problem(const Block& block, const Machine& machine) {
   Problem problem;
   problem.instruction_count = count_of(block.instructions);
-  add_instructions(problem, block, machine);
-  problem.exits = exits_of(block);
-  std::vector<Edge> edges = edges_with_implied(block, problem.exits);
-  if (problem.exits.empty()) close_basic_block(problem, edges);
-  if (!block.nodes.empty()) add_tree(problem, block, edges);
-  problem.graph = Graph(problem.size(), edges);
-  add_reservations(problem, machine);
+  (machine.in_order ? fill_for_pipeline : fill_for_units)(problem, block, machine);
   if (block.partial.from != 1 || !block.partial.cycles.empty()) problem.pin(block.partial);
   return problem;
 }
@@ -167,6 +194,7 @@ Cycle Problem::horizon() const {
   for (Index i = 0; i < size(); ++i) {
     Cycle span = kind_of(i).occupancy;
     for (const Arc& arc : graph.successors(i)) span = std::max(span, arc.latency);
+    if (pipeline) span = std::max({span, nodes[i].latency, timing_of(*this, i).micro_ops});
     in_flight += span;
     last_release = std::max(last_release, nodes[i].release);
   }
@@ -182,6 +210,7 @@ void Problem::pin(const Partial& partial) {
     nodes[i].release = nodes[i].pinned ? cycle : from;
     has_pins = has_pins || nodes[i].pinned;
   }
+  if (pipeline) order_pins(*this, partial.order);
 }
 
 Schedule Problem::for_all_nodes(Schedule cycles) const {

@@ -6,8 +6,12 @@
 //
 // A treegion with one spine is a superblock too. One that forks keeps its `tree`, and gains an
 // artificial exit of weight 0 after all its leaves.
+//
+// On an in-order machine the reservations are only a relaxation: every schedule keeps them, so
+// bounds hold, but only the orders that `pipeline` runs are schedules.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -17,6 +21,8 @@
 #include "supersched/models/tree.hpp"
 
 namespace supersched {
+
+struct Pipeline;
 
 /// `amount` of a resource, for `length` cycles that begin `offset` cycles after issue.
 struct Reservation {
@@ -38,16 +44,13 @@ struct Kind {
 
 inline constexpr Index kNoUnit = -1;
 
-/// What heuristics' features count. The classes "float", "memory" and "branch" give their own, an
-/// exit is a branch, and all else is integer.
-enum class InstructionType : std::uint8_t { kInteger, kFloat, kMemory, kBranch };
-
 struct Node {
   Index kind;
   Cycle latency;
   Cycle release;  ///< The first cycle allowed: its pin, or the block's `from`.
   bool pinned;    ///< It issues in exactly `release`.
   InstructionType type = InstructionType::kBranch;
+  bool joined = false;  ///< On a pipeline, it comes directly after the node numbered one less.
 };
 
 struct Problem {
@@ -67,6 +70,10 @@ struct Problem {
   bool has_pins = false;
   /// Empty unless paths fork. Then capacities hold on each path, among the nodes that land on it.
   Tree tree;
+  /// Null unless the machine is in order.
+  std::shared_ptr<const Pipeline> pipeline;
+  /// On a pipeline, the pinned nodes in the order in which they issue, before all others.
+  std::vector<Index> pinned_order;
 
   [[nodiscard]] bool is_tree() const { return !tree.segments.empty(); }
   /// Whether `node` is on every path through `other`'s segment, whenever it issues. The nodes for
@@ -75,6 +82,9 @@ struct Problem {
     return !is_tree() || (node < instruction_count && other < instruction_count &&
                           tree.leads_to(tree.home[node], tree.home[other]));
   }
+  /// False for markers and the artificial exit. On a pipeline they take no place in the order, and
+  /// come as soon as their edges allow.
+  [[nodiscard]] bool is_real(Index node) const { return kind_of(node).unit != kNoUnit; }
   [[nodiscard]] Index size() const { return count_of(nodes); }
   [[nodiscard]] Index resource_count() const { return count_of(capacity); }
   [[nodiscard]] Index last_exit() const { return exits.back().node; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -32,6 +33,8 @@ void validate_instructions(const Block& block) {
                     [i] { return fmt::format("instruction {}: latency", i); });
     require_between(instruction.occupancy, 1, limits::kLatency,
                     [i] { return fmt::format("instruction {}: occupancy", i); });
+    require_between(instruction.first_write.value_or(0), 0, instruction.latency,
+                    [i] { return fmt::format("instruction {}: first_write", i); });
     if (instruction.node != 0 && block.nodes.empty()) {
       throw InputError(fmt::format("instruction {} has a node, but the block has no nodes", i));
     }
@@ -62,6 +65,17 @@ void validate_edges(const Block& block) {
     require_between(edge.latency, 0, limits::kLatency,
                     [k] { return fmt::format("edge {}: latency", k); });
   }
+}
+
+void validate_pin_order(const Partial& partial) {
+  if (partial.order.empty()) return;
+  std::vector<Index> pinned;
+  for (Index i = 0; i < count_of(partial.cycles); ++i) {
+    if (partial.cycles[i] != kUnscheduled) pinned.push_back(i);
+  }
+  std::vector<Index> listed = partial.order;
+  std::ranges::sort(listed);
+  if (listed != pinned) throw InputError("partial: order must list each pinned instruction once");
 }
 
 void validate_partial(const Block& block) {
@@ -102,6 +116,53 @@ void validate_serial_length(const Block& block) {
   });
 }
 
+void validate_groups(const Machine& machine) {
+  std::vector<char> grouped(machine.units.size());
+  int units = 0;
+  int groups = 0;
+  for (const Unit& unit : machine.units) {
+    units += unit.count;
+    if (unit.members.empty()) continue;
+    ++groups;
+    require_between(std::ssize(unit.members), 1, limits::kGroupMembers,
+                    [&] { return fmt::format("the size of group {:?}", unit.name); });
+    for (const Index member : unit.members) {
+      if (!machine.units[member].members.empty() || std::exchange(grouped[member], 1) != 0) {
+        throw InputError(fmt::format("group {:?}: {:?} is a group, or is in one already", unit.name,
+                                     machine.units[member].name));
+      }
+    }
+  }
+  require_between(groups, 0, limits::kGroups, [] { return "the number of groups"; });
+  require_between(units, 1, limits::kPipelineUnits,
+                  [] { return "the number of units, counting those in a group twice,"; });
+}
+
+void validate_needs(const Machine& machine, const InstructionClass& known) {
+  const std::vector<UnitUse>& uses = known.needs.uses;
+  require_between(known.needs.micro_ops, 1, limits::kUnitCount,
+                  [&] { return fmt::format("class {:?}: micro_ops", known.name); });
+  for (const UnitUse& use : uses) {
+    const Unit& unit = machine.units[use.unit];
+    require_between(use.cycles, 1, limits::kLatency, [&] {
+      return fmt::format("class {:?}: its use of {:?}", known.name, unit.name);
+    });
+    const auto taken = std::ranges::count_if(uses, [&](const UnitUse& other) {
+      return other.unit == use.unit || std::ranges::count(unit.members, other.unit) > 0;
+    });
+    if (taken > unit.count || std::ranges::count(uses, use.unit, &UnitUse::unit) > 1) {
+      throw InputError(fmt::format("class {:?} uses {:?} too many times", known.name, unit.name));
+    }
+  }
+}
+
+void validate_pipeline(const Machine& machine) {
+  require_between(machine.issue_width, 1, limits::kPipelineWidth,
+                  [] { return "an in-order machine's issue_width"; });
+  validate_groups(machine);
+  for (const InstructionClass& known : machine.classes) validate_needs(machine, known);
+}
+
 }  // namespace
 
 void validate(const Block& block) {
@@ -113,6 +174,7 @@ void validate(const Block& block) {
   if (!block.nodes.empty()) require_tree(block);
   validate_edges(block);
   validate_partial(block);
+  validate_pin_order(block.partial);
   validate_serial_length(block);
   require_acyclic(block);
 }
@@ -134,6 +196,7 @@ void validate(const Machine& machine) {
     require_between(known.latency.value_or(1), 0, limits::kLatency, field("latency"));
     require_between(known.occupancy.value_or(1), 1, limits::kLatency, field("occupancy"));
   }
+  if (machine.in_order) validate_pipeline(machine);
   for (const KindLatency& entry : machine.latencies) {
     require_between(entry.latency, 0, limits::kLatency,
                     [&] { return fmt::format("the latency of {:?}", entry.kind); });
