@@ -10,27 +10,38 @@
 #include "supersched/workflows/batch/stamp.hpp"
 
 namespace supersched::cli {
+namespace {
+
+[[noreturn]] void refuse_path(const std::string& path, std::string_view why) {
+  throw InputError(fmt::format("cannot write {}: {}", path, why));
+}
+
+}  // namespace
+
+void require_writable(const std::string& path) {
+  if (std::filesystem::is_directory(path)) refuse_path(path, "it is a folder");
+  if (!std::filesystem::is_directory(std::filesystem::absolute(path).parent_path())) {
+    refuse_path(path, "its folder does not exist");
+  }
+}
 
 void require_safe_to_write(const std::string& path,
                            std::initializer_list<std::vector<std::string>> others) {
   namespace fs = std::filesystem;
   if (path.empty()) return;
-  const auto refuse = [&](std::string_view why) {
-    throw InputError(fmt::format("cannot write {}: {}", path, why));
-  };
-  if (fs::is_directory(path)) refuse("it is a folder");
-  if (!fs::is_directory(fs::absolute(path).parent_path())) refuse("its folder does not exist");
+  require_writable(path);
   // What `--html *.jsonl` would destroy.
   for (fs::path name = path; name.has_extension(); name = name.stem()) {
     if (name.extension() == ".json" || name.extension() == ".jsonl") {
-      refuse("that is the name of a file of blocks or results");
+      refuse_path(path, "that is the name of a file of blocks or results");
     }
   }
   for (const std::vector<std::string>& paths : others) {
     for (const std::string& other : paths) {
       std::error_code missing;
-      if (other == path || fs::equivalent(path, other, missing))
-        refuse("this command also uses it");
+      if (other == path || fs::equivalent(path, other, missing)) {
+        refuse_path(path, "this command also uses it");
+      }
     }
   }
 }

@@ -8,8 +8,12 @@
 
 namespace supersched::cli {
 
-/// Call it before the work, so that a slip costs neither the run nor a file. Throws InputError if
-/// the path is a folder, is in no folder, or is one of the `others`. An empty path passes.
+/// Call it before the work, so that a slip does not cost the run. Throws InputError if the path is
+/// a folder, or is in no folder.
+void require_writable(const std::string& path);
+
+/// The same for a page or a drawing, which must also not replace one of the `others`, or what looks
+/// like a file of blocks. An empty path passes.
 void require_safe_to_write(const std::string& path,
                            std::initializer_list<std::vector<std::string>> others);
 

@@ -15,7 +15,7 @@ namespace supersched {
 namespace {
 
 constexpr int kRowHeight = 20;
-constexpr int kLaneWidth = 112;
+constexpr int kLaneWidth = 96;
 constexpr int kChartLeft = 56;
 constexpr int kChartTop = 64;
 constexpr int kPanelGap = 32;

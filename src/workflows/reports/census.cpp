@@ -37,14 +37,17 @@ Figure plot_by_size(const Table& table, std::string y_label) {
   return {table.title, to_svg(plot)};
 }
 
+double Census::decade_seconds(int decade) { return std::pow(10, kFirstDecade + decade); }
+
 void Census::add(const BlockFacts& facts, const Optimum& optimum) {
   counts_.update(facts.size, [&](Counts& counts) {
     ++(optimum.proved() ? counts.proved : (optimum.found() ? counts.unproved : counts.unscheduled));
   });
+  longest_seconds_ = std::max(longest_seconds_, optimum.seconds);
   if (!optimum.settled) return;
   solved_within_.update(facts.size, [&](auto& solved) {
     for (int d = 0; d < kDecades; ++d) {
-      solved[d] += optimum.seconds <= std::pow(10, kFirstDecade + d) ? 1 : 0;
+      solved[d] += optimum.seconds <= decade_seconds(d) ? 1 : 0;
     }
   });
 }
@@ -65,13 +68,17 @@ Figure Census::share_solved_plot() const {
   LinePlot plot{"the exact solver's time for a block",
                 "% of blocks solved",
                 {"10 \u00b5s", "100 \u00b5s", "1 ms", "10 ms", "100 ms", "1 s", "10 s", "100 s"}};
+  // Nothing is known of times that the solver was never given.
+  while (plot.steps.size() > 2 && decade_seconds(count_of(plot.steps) - 2) >= longest_seconds_) {
+    plot.steps.pop_back();
+  }
   const std::vector<std::string> names = size_range_names();
   for (Index r = 0; r <= kSizeRanges; ++r) {
     const auto blocks = static_cast<double>(counts_[r].blocks());
     if (blocks == 0) continue;
     Series& series =
         plot.series.emplace_back(Series{r < kSizeRanges ? names[r] + " instructions" : "all"});
-    for (const std::int64_t solved : solved_within_[r]) {
+    for (const std::int64_t solved : std::span(solved_within_[r]).first(plot.steps.size())) {
       series.values.emplace_back(100 * static_cast<double>(solved) / blocks);
     }
   }

@@ -68,8 +68,11 @@ class Census {
   static constexpr int kFirstDecade = -5;
   static constexpr int kDecades = 8;
 
+  static double decade_seconds(int decade);
+
   BySize<Counts> counts_{};
   BySize<std::array<std::int64_t, kDecades>> solved_within_{};
+  double longest_seconds_ = 0;
 };
 
 }  // namespace supersched
