@@ -11,6 +11,7 @@
 #include "supersched/bounds/lower_bound.hpp"
 #include "supersched/heuristics/placer.hpp"
 #include "supersched/heuristics/priorities/priorities.hpp"
+#include "supersched/models/pipeline_order.hpp"
 
 namespace supersched {
 namespace {
@@ -52,8 +53,7 @@ class Annealer {
 
   /// One round, from the best schedule so far.
   void cool(std::int64_t moves, Cost bound) {
-    order_.assign(problem_->graph.order().begin(), problem_->graph.order().end());
-    std::ranges::stable_sort(order_, {}, [&](Index i) { return best_[i]; });
+    order_ = order_of_best();
     cycles_ = best_;
     cost_ = best_cost_;
     double temperature = kHottest / problem_->in_cycles(1);
@@ -70,6 +70,16 @@ class Annealer {
         best_cost_ = cost;
       }
     }
+  }
+
+  [[nodiscard]] std::vector<Index> order_of_best() const {
+    std::vector<Index> order(problem_->graph.order().begin(), problem_->graph.order().end());
+    std::ranges::stable_sort(order, {}, [&](Index i) { return best_[i]; });
+    if (!problem_->pipeline) return order;
+    // The order within a cycle matters there. The artificial exit, if any, stays last.
+    if (const auto issued = pipeline_order(*problem_, best_))
+      std::ranges::copy(*issued, order.begin());
+    return order;
   }
 
   /// In (0, 1).

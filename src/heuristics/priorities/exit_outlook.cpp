@@ -12,6 +12,10 @@ ExitOutlook::ExitOutlook(const Problem& problem)
       tails_(problem),
       first_(first_exits(problem)),
       by_kind_((problem.exits.size() + 1) * problem.kinds.size()) {
+  for (const Kind& kind : problem.kinds) {
+    Resources& used = used_by_kind_.emplace_back();
+    for (const Reservation& use : problem.reservations_of(kind)) used.set(use.resource);
+  }
   restart();
 }
 
@@ -20,7 +24,7 @@ void ExitOutlook::restart() {
   seen_.assign(problem_->size(), kUnscheduled);
   late_.assign(problem_->size(), 0);
   due_.assign(exit_count(), 0);
-  demand_.assign(problem_->exits.size() * problem_->resource_count(), {});
+  needed_.assign(problem_->exits.size() * problem_->resource_count(), 0);
   for (Index i = 0; i < problem_->size(); ++i) count(i, 1);
 }
 
@@ -31,6 +35,7 @@ void ExitOutlook::move_to(const ListState& state) {
   }
   delay_by_resources(state.resources());
   for (const Index i : state.available()) delay_by_path(i, std::max(now_, state.earliest(i)));
+  find_short_resources();
   sum_resource_help();
 }
 
@@ -52,28 +57,38 @@ bool ExitOutlook::follow(const ListState& state) {
 void ExitOutlook::count(Index node, int sign) {
   for (const Reservation& use : problem_->reservations_of(node)) {
     if (use.offset > 0) continue;  // It may lie beyond the exit.
-    demand_[first_[node] * problem_->resource_count() + use.resource].own += sign * use.amount;
+    needed_[use.resource * exit_count() + first_[node]] += sign * use.amount;
   }
 }
 
 void ExitOutlook::delay_by_resources(const ResourceTable& resources) {
   for (Index r = 0; r < problem_->resource_count(); ++r) {
-    const int capacity = problem_->capacity[r];
+    const std::int64_t capacity = problem_->capacity[r];
     const int taken = resources.taken(r, now_);
     int needed = 0;
     for (Index k = 0; k < exit_count(); ++k) {
-      Demand& demand = demand_[k * problem_->resource_count() + r];
-      needed += demand.own;
-      demand.if_idle = 0;
-      if (needed == 0) continue;
-      due_[k] = std::max(due_[k], now_ + (needed + taken - 1) / capacity);
-      demand.if_idle = now_ + 1 + (needed - 1) / capacity;
+      needed += needed_[r * exit_count() + k];
+      if (needed > 0 && needed + taken > (due_[k] - now_ + 1) * capacity) {
+        due_[k] = now_ + (needed + taken - 1) / problem_->capacity[r];
+      }
+    }
+  }
+}
+
+void ExitOutlook::find_short_resources() {
+  short_.assign(exit_count(), {});
+  for (Index r = 0; r < problem_->resource_count(); ++r) {
+    const std::int64_t capacity = problem_->capacity[r];
+    int needed = 0;
+    for (Index k = 0; k < exit_count(); ++k) {
+      needed += needed_[r * exit_count() + k];
+      if (needed > 0 && needed > (due_[k] - now_) * capacity) short_[k].set(r);
     }
   }
 }
 
 void ExitOutlook::delay_by_path(Index node, Cycle cycle) {
-  if (cycle <= late_[node]) return;
+  if (cycle < late_[node]) return;
   late_[node] = kNever;
   for (Index k = first_[node]; k < exit_count(); ++k) {
     const Cycle tail = tails_.to_exit(k)[node];
@@ -82,18 +97,12 @@ void ExitOutlook::delay_by_path(Index node, Cycle cycle) {
   }
 }
 
-bool ExitOutlook::short_of(const Kind& kind, Index k) const {
-  return std::ranges::any_of(problem_->reservations_of(kind), [&](const Reservation& use) {
-    return demand_[k * problem_->resource_count() + use.resource].if_idle > due_[k];
-  });
-}
-
 void ExitOutlook::sum_resource_help() {
   const Index kinds = count_of(problem_->kinds);
   for (Index k = exit_count() - 1; k >= 0; --k) {
     for (Index kind = 0; kind < kinds; ++kind) {
       Help& help = by_kind_[k * kinds + kind] = by_kind_[(k + 1) * kinds + kind];
-      if (short_of(problem_->kinds[kind], k)) help.add(problem_->exits[k]);
+      if (short_of(kind, k)) help.add(problem_->exits[k]);
     }
   }
 }
@@ -102,7 +111,7 @@ Help ExitOutlook::help(Index node) const {
   Help help = by_kind_[first_[node] * count_of(problem_->kinds) + problem_->nodes[node].kind];
   if (late_[node] > now_) return help;
   for (Index k = first_[node]; k < exit_count(); ++k) {
-    if (critical(node, k) && !short_of(problem_->kind_of(node), k)) help.add(problem_->exits[k]);
+    if (critical(node, k) && !short_of(problem_->nodes[node].kind, k)) help.add(problem_->exits[k]);
   }
   return help;
 }

@@ -1,10 +1,12 @@
 // How soon each exit can still issue, and which instructions it cannot do without this cycle.
 #pragma once
 
+#include <bitset>
 #include <vector>
 
 #include "supersched/bounds/critical_path.hpp"
 #include "supersched/heuristics/list_state.hpp"
+#include "supersched/models/limits.hpp"
 
 namespace supersched {
 
@@ -32,7 +34,7 @@ class ExitOutlook {
   /// Whether the `k`th exit would be delayed if a ready instruction before it did not issue now,
   /// or if nothing more were issued now on one of that instruction's resources.
   [[nodiscard]] bool helps(Index node, Index k) const {
-    return k >= first_[node] && (critical(node, k) || short_of(problem_->kind_of(node), k));
+    return k >= first_[node] && (critical(node, k) || short_of(problem_->nodes[node].kind, k));
   }
   /// The total over the exits that it helps.
   [[nodiscard]] Help help(Index node) const;
@@ -41,34 +43,36 @@ class ExitOutlook {
   [[nodiscard]] Cycle to_first_exit(Index node) const { return tails_.to_exit(first_[node])[node]; }
 
  private:
-  /// What one exit asks of one resource.
-  struct Demand {
-    int own = 0;        ///< By the unscheduled nodes whose first exit it is, as they issue.
-    Cycle if_idle = 0;  ///< When it is due if the resource issues nothing more for it now.
-  };
+  using Resources = std::bitset<limits::kUnitKinds + 1>;
 
   void restart();
   bool follow(const ListState& state);
   void count(Index node, int sign);
   void delay_by_resources(const ResourceTable& resources);
   void delay_by_path(Index node, Cycle cycle);
+  void find_short_resources();
   void sum_resource_help();
   [[nodiscard]] bool critical(Index node, Index k) const {
     return now_ + tails_.to_exit(k)[node] >= due_[k];
   }
-  [[nodiscard]] bool short_of(const Kind& kind, Index k) const;
+  [[nodiscard]] bool short_of(Index kind, Index k) const {
+    return (used_by_kind_[kind] & short_[k]).any();
+  }
   [[nodiscard]] Index exit_count() const { return count_of(problem_->exits); }
 
   const Problem* problem_;
   Tails tails_;
   std::vector<Index> first_;
+  std::vector<Resources> used_by_kind_;
 
   Cycle now_ = 0;
   Schedule seen_;
-  std::vector<Cycle> due_;      // For each exit.
-  std::vector<Cycle> late_;     // For each node, a cycle up to which it delays no exit.
-  std::vector<Demand> demand_;  // For each exit, a row of resources.
-  std::vector<Help> by_kind_;   // For each exit, a row of kinds: the resource help from there on.
+  std::vector<Cycle> due_;   // For each exit.
+  std::vector<Cycle> late_;  // For each node, a cycle up to which it delays no exit.
+  std::vector<int>
+      needed_;  // For each resource and exit, the slots wanted by the nodes that it is first after.
+  std::vector<Resources> short_;  // For each exit, those that it needs some of in this cycle.
+  std::vector<Help> by_kind_;     // For each exit and kind, the resource help from there on.
 };
 
 }  // namespace supersched
