@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "supersched/instances/block_json.hpp"
-#include "supersched/instances/json_syntax.hpp"
+#include "supersched/instances/dot/block_dot.hpp"
+#include "supersched/instances/dot/plain_dot.hpp"
+#include "supersched/instances/json_line.hpp"
 #include "supersched/instances/record_reader.hpp"
 #include "supersched/models/validation.hpp"
 
@@ -22,8 +24,11 @@ std::optional<std::string> leading_name(std::string_view text) {
 }
 
 std::optional<std::string> stated_name(const Record& record) {
-  if (record.format != Format::kJson) return {};
   try {
+    if (record.format == Format::kDot) {
+      std::string name = dot_graph_name(record.text);
+      return name.empty() ? std::nullopt : std::optional(std::move(name));
+    }
     if (std::optional<std::string> name = leading_name(record.text)) return name;
   } catch (const InputError&) {  // Its first string is not a field of the block itself.
   }
@@ -35,12 +40,36 @@ std::optional<std::string> stated_name(const Record& record) {
   return {};
 }
 
+JsonDocument block_document(const Record& record) {
+  if (record.format == Format::kDot) return JsonDocument(dot_to_json(record.text));
+  return JsonDocument(record);
+}
+
+Block valid_block(Json root, const Record& record, const Machine& machine) {
+  Block block = block_from_json(root, record, machine);
+  validate(block);
+  return block;
+}
+
 }  // namespace
 
 Block parse_block(const Record& record, const Machine& machine) {
-  Block block = block_from_json(JsonDocument(record).root(), record, machine);
-  validate(block);
-  return block;
+  return valid_block(block_document(record).root(), record, machine);
+}
+
+std::string convert_block(const Record& record, Format format) {
+  const JsonDocument document = block_document(record);
+  const Block block = valid_block(document.root(), record, {});
+  // What is not stated stays so, for a machine's defaults to apply; but the defaults that come from
+  // the file's name are written out.
+  JsonLine line;
+  line.add("name", block.name).add("group", block.group);
+  for (const Json field : document.root().fields()) {
+    if (field.name() != "name" && field.name() != "group")
+      line.add_json(field.name(), field.minified());
+  }
+  const std::string json = line.finish();
+  return format == Format::kDot ? json_to_dot(JsonDocument(json).root()) : json;
 }
 
 std::string record_name(const Record& record) {

@@ -25,7 +25,11 @@ std::string describe_fault(const Record& record, std::string_view cause,
 /// All blocks at once. The first bad one throws InputError.
 std::vector<Block> read_blocks(std::span<const std::string> paths, const Machine& machine = {});
 
-/// One line, with no newline. Fields that have their default value are left out.
-std::string block_to_json(const Block& block);
+/// A valid block's record as a line of JSON or as DOT, with no final newline.
+std::string convert_block(const Record& record, Format format);
+
+/// One line, with no newline. Fields are left out where parse_block() would give them the same
+/// value on that machine.
+std::string block_to_json(const Block& block, const Machine& machine = {});
 
 }  // namespace supersched

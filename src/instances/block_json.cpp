@@ -15,6 +15,12 @@ enum InstructionField { kClass, kOp, kLatency, kExit, kSerializing, kOccupancy, 
 constexpr std::array<std::string_view, 9> kInstructionFields{
     "class", "op", "latency", "exit", "serializing", "occupancy", "node", "marker", "meta"};
 
+bool has_class_defaults(const Machine& machine) {
+  return std::ranges::any_of(machine.classes, [](const InstructionClass& known) {
+    return known.latency || known.occupancy;
+  });
+}
+
 /// `defaults` is null if no class has any.
 void read_instruction(Json object, const Machine* defaults, Instruction& instruction) {
   FieldNames names(kInstructionFields);
@@ -58,16 +64,13 @@ JsonRange<false> items_up_to(Json array, std::size_t most) {
 }
 
 std::vector<Instruction> read_instructions(Json array, const Machine& machine) {
-  const bool has_defaults = std::ranges::any_of(machine.classes, [](const InstructionClass& known) {
-    return known.latency || known.occupancy;
-  });
+  const Machine* const defaults = has_class_defaults(machine) ? &machine : nullptr;
   const JsonRange<false> items = items_up_to(array, limits::kInstructions);
   std::vector<Instruction> instructions;
   instructions.reserve(items.size());
   for (const Json item : items) {
-    within("instruction", instructions.size(), [&] {
-      read_instruction(item, has_defaults ? &machine : nullptr, instructions.emplace_back());
-    });
+    within("instruction", instructions.size(),
+           [&] { read_instruction(item, defaults, instructions.emplace_back()); });
   }
   return instructions;
 }
@@ -125,12 +128,12 @@ std::vector<TreeNode> read_tree_nodes(Json array) {
   return nodes;
 }
 
-std::string instruction_to_json(const Instruction& instruction, bool in_tree) {
+std::string instruction_to_json(const Instruction& instruction, bool in_tree, bool in_full) {
   JsonLine line;
   if (!instruction.op.empty()) line.add("op", instruction.op);
   if (!instruction.class_name.empty()) line.add("class", instruction.class_name);
-  if (instruction.latency != 1) line.add("latency", instruction.latency);
-  if (instruction.occupancy != 1) line.add("occupancy", instruction.occupancy);
+  if (in_full || instruction.latency != 1) line.add("latency", instruction.latency);
+  if (in_full || instruction.occupancy != 1) line.add("occupancy", instruction.occupancy);
   if (instruction.serializing) line.add("serializing", true);
   if (instruction.exit) line.add("exit", *instruction.exit);
   if (in_tree) line.add("node", instruction.node);
@@ -174,11 +177,12 @@ Block block_from_json(Json root, const Record& record, const Machine& machine) {
   return block;
 }
 
-std::string block_to_json(const Block& block) {
+std::string block_to_json(const Block& block, const Machine& machine) {
+  const bool in_full = has_class_defaults(machine);
   JsonLine line;
   line.add("name", block.name).add("group", block.group).add("frequency", block.frequency);
   line.add_json("instructions", json_array(block.instructions, [&](const Instruction& instruction) {
-                  return instruction_to_json(instruction, !block.nodes.empty());
+                  return instruction_to_json(instruction, !block.nodes.empty(), in_full);
                 }));
   line.add_json("edges", json_array(block.edges, [](const Edge& edge) {
                   return fmt::format("[{},{},{}]", edge.from, edge.to, edge.latency);

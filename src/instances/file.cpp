@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstdlib>
+#include <filesystem>
 #include <system_error>
 #include <utility>
 
@@ -21,10 +22,13 @@ File::File(int descriptor, std::string name) : descriptor_(descriptor), path_(st
   check(descriptor_, "open");
 }
 
-File File::unique(const std::string& prefix) {
-  std::string path = prefix + "XXXXXX";
+File File::temporary(std::string name) {
+  std::string path = std::filesystem::temp_directory_path() / "supersched.XXXXXX";
   const int descriptor = ::mkostemp(path.data(), O_CLOEXEC);
-  return {descriptor, std::move(path)};
+  File file(descriptor, path);
+  ::unlink(path.c_str());
+  file.path_ = std::move(name);
+  return file;
 }
 
 File& File::operator=(File&& other) noexcept {

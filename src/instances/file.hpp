@@ -15,8 +15,8 @@ class File {
   File(std::string path, int flags);
   /// Takes over an open descriptor.
   File(int descriptor, std::string name);
-  /// A new file whose name is `prefix` and six random characters.
-  static File unique(const std::string& prefix);
+  /// A new file in the temporary folder, gone once it is closed. Messages call it `name`.
+  static File temporary(std::string name);
 
   File(File&& other) noexcept { *this = std::move(other); }
   File& operator=(File&& other) noexcept;

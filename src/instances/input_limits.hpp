@@ -2,10 +2,17 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 namespace supersched::limits {
 
 inline constexpr std::size_t kRecordBytes = std::size_t{32} << 20;  ///< So also a line's length.
 inline constexpr std::size_t kNesting = 64;
+/// A DOT graph's edges, attributes of ours, subgraphs and their members, all together.
+inline constexpr std::size_t kDotParts = 500'000;
+
+inline std::string record_too_long() {
+  return "the record is over the limit of " + std::to_string(kRecordBytes >> 20) + " MiB";
+}
 
 }  // namespace supersched::limits

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
+#include <functional>
 #include <utility>
 
 #include <fmt/format.h>
 #include <simdjson.h>
 
 #include "supersched/instances/input_limits.hpp"
-#include "supersched/instances/json_syntax.hpp"
+#include "supersched/instances/json_line.hpp"
 
 namespace supersched {
 namespace {
@@ -99,16 +99,18 @@ std::optional<Json> Json::find(std::string_view key) const {
   return {};
 }
 
+std::string Json::minified() const {
+  if (is_text()) return json_string(text());
+  if (element_of(handle_).is_int64()) return std::to_string(long_integer());
+  if (is_number()) return json_number(number());
+  if (is_array()) return json_array(items(), std::mem_fn(&Json::minified));
+  if (!is_object()) return is_null() ? "null" : fmt::to_string(boolean());
+  return json_object(fields(), std::mem_fn(&Json::name), std::mem_fn(&Json::minified));
+}
+
 void Json::refuse(std::string_view expected) const {
-  const dom::element element = element_of(handle_);
-  std::string found = element.is_array() ? "an array" : "an object";
-  if (element.is_string()) {
-    found = quoted_excerpt(text());
-  } else if (element.is_number()) {
-    found = element.is_int64() ? std::to_string(long_integer()) : fmt::to_string(number());
-  } else if (element.is_bool() || element.is_null()) {
-    found = element.is_null() ? "null" : fmt::to_string(boolean());
-  }
+  std::string found = is_array() ? "an array" : "an object";
+  if (!is_array() && !is_object()) found = is_text() ? quoted_excerpt(text()) : minified();
   throw InputError(fmt::format("{} must be {}, but is {}",
                                name_.empty() ? "the record" : quoted_excerpt(name_), expected,
                                found));

@@ -56,6 +56,9 @@ class Json {
   /// An object's field, unless it is missing or null. Its other fields are not looked at.
   [[nodiscard]] std::optional<Json> find(std::string_view key) const;
 
+  /// As JSON on one line.
+  [[nodiscard]] std::string minified() const;
+
   /// Throws: `"latency" must be <expected>, but is 2.5`.
   [[noreturn]] void refuse(std::string_view expected) const;
 

@@ -4,6 +4,8 @@
 #include <charconv>
 #include <cmath>
 
+#include <fmt/format.h>
+
 namespace supersched {
 namespace {
 
@@ -15,20 +17,22 @@ void append_number(std::string& text, Number number) {
 
 }  // namespace
 
+std::string json_number(double number) {
+  if (!std::isfinite(number)) return "null";
+  std::string text;
+  // The shortest form of 1000000 is 1e+06, which some readers do not take for a whole number.
+  if (std::abs(number) >= 0x1p53) return fmt::to_string(number);
+  if (number == std::floor(number)) return std::to_string(static_cast<std::int64_t>(number));
+  append_number(text, number);
+  return text;
+}
+
 JsonLine& JsonLine::add(std::string_view key, std::string_view text) {
   return add_json(key, json_string(text));
 }
 
 JsonLine& JsonLine::add(std::string_view key, double number) {
-  if (!std::isfinite(number)) return add_json(key, "null");
-  begin_field(key);
-  // The shortest form of 1000000 is 1e+06, which some readers do not take for a whole number.
-  if (number == std::floor(number) && std::abs(number) < 0x1p53) {
-    append_number(text_, static_cast<std::int64_t>(number));
-  } else {
-    append_number(text_, number);
-  }
-  return *this;
+  return add_json(key, json_number(number));
 }
 
 JsonLine& JsonLine::add(std::string_view key, std::span<const std::int32_t> numbers) {

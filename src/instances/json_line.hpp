@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -34,6 +35,9 @@ class JsonLine {
   std::string text_ = "{";
 };
 
+/// As short as can be read back exactly; null if it is not finite.
+std::string json_number(double number);
+
 /// A JSON array of `write(item)`, which gives JSON text, for each item.
 template <class Items, class Write>
 std::string json_array(const Items& items, Write write) {
@@ -43,6 +47,17 @@ std::string json_array(const Items& items, Write write) {
     text += write(item);
   }
   return text += ']';
+}
+
+/// The same for an object, where `name` gives an item's key.
+template <class Items, class Name, class Write>
+std::string json_object(const Items& items, Name name, Write write) {
+  std::string text = json_array(items, [&](const auto& item) {
+    return json_string(std::invoke(name, item)) + ':' + write(item);
+  });
+  text.front() = '{';
+  text.back() = '}';
+  return text;
 }
 
 }  // namespace supersched

@@ -64,16 +64,6 @@ InstructionClass read_class(Json entry, std::span<const Unit> units) {
   return known;
 }
 
-template <class Range, class Name, class Write>
-std::string json_object(const Range& range, Name name, Write write) {
-  std::string text = json_array(range, [&](const auto& item) {
-    return fmt::format("{}:{}", json_string(item.*name), write(item));
-  });
-  text.front() = '{';
-  text.back() = '}';
-  return text;
-}
-
 std::string class_to_json(const InstructionClass& known, const std::string& unit) {
   if (!known.latency && !known.occupancy) return json_string(unit);
   JsonLine line;
@@ -136,7 +126,8 @@ Machine parse_machine(const Record& record) {
 std::string machine_to_json(const Machine& machine) {
   JsonLine line;
   line.add("name", machine.name).add("issue_width", machine.issue_width);
-  line.add_json("units", json_object(machine.units, &Unit::name, std::mem_fn(&Unit::count)));
+  line.add_json("units", json_object(machine.units, &Unit::name,
+                                     [](const Unit& unit) { return std::to_string(unit.count); }));
   line.add_json("classes",
                 json_object(machine.classes, &InstructionClass::name, [&](const auto& known) {
                   return class_to_json(known, machine.units[known.unit].name);
@@ -145,8 +136,9 @@ std::string machine_to_json(const Machine& machine) {
   if (machine.ignore_serializing) line.add("ignore_serializing", true);
   if (machine.speculate_loads) line.add("speculate_loads", true);
   if (!machine.latencies.empty()) {
-    line.add_json("latencies", json_object(machine.latencies, &KindLatency::kind,
-                                           std::mem_fn(&KindLatency::latency)));
+    line.add_json("latencies",
+                  json_object(machine.latencies, &KindLatency::kind,
+                              [](const auto& kind) { return std::to_string(kind.latency); }));
   }
   return line.finish();
 }

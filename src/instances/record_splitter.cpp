@@ -4,9 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include <fmt/format.h>
-
-#include "supersched/instances/dot_tokens.hpp"
+#include "supersched/instances/dot/dot_tokens.hpp"
 #include "supersched/instances/input_limits.hpp"
 
 namespace supersched {
@@ -22,7 +20,7 @@ bool is_utf16(std::string_view start) {
 }  // namespace
 
 RecordSplitter::RecordSplitter(const std::string& path, TopArray arrays)
-    : path_(&path), arrays_(arrays), named_dot_(has_dot_extension(path)) {
+    : path_(&path), arrays_(arrays), dot_(has_dot_extension(path)) {
   try {
     file_.emplace(path);
   } catch (const std::runtime_error& error) {
@@ -55,20 +53,19 @@ std::optional<Record> RecordSplitter::cut() {
     pending_.remove_prefix(*length);
     return found;
   }
-  const bool dot = named_dot_ || starts_with_dot_graph(pending_);
+  dot_ = dot_ || starts_with_dot_graph(pending_);
   const std::optional<std::size_t> length =
-      dot ? dot_extent(pending_, complete_) : json_extent(pending_, complete_, layout_);
+      dot_ ? dot_extent(pending_, complete_) : json_extent(pending_, complete_, layout_);
   if (length.value_or(pending_.size()) > limits::kRecordBytes) {
-    const Record found =
-        fault(fmt::format("the record is over the limit of {} MiB", limits::kRecordBytes >> 20));
+    const Record found = fault(limits::record_too_long());
     skipping_ = !length;
     consume(length.value_or(0));
     return found;
   }
   if (length.value_or(0) == 0) return {};
-  const Record found = record(dot ? Format::kDot : Format::kJson, pending_.substr(0, *length));
+  const Record found = record(dot_ ? Format::kDot : Format::kJson, pending_.substr(0, *length));
   consume(*length);
-  layout_ = {.line_by_line = !in_array_ && line_ == found.line};
+  layout_ = {.line_by_line = !dot_ && !in_array_ && line_ == found.line};
   return found;
 }
 

@@ -36,7 +36,7 @@ class RecordSplitter {
 
   const std::string* path_;
   TopArray arrays_;
-  bool named_dot_;
+  bool dot_;  // By its name, or by how it starts.
   std::optional<InputFile> file_;
   std::string buffer_;
   std::string_view pending_;  // Of buffer_.

@@ -1,17 +1,13 @@
 #include "supersched/instances/spool.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace supersched {
 
 Extent Spool::append(std::string_view bytes) {
   constexpr std::size_t kMostInMemory = std::size_t{2} << 20;
   if (newest_.size() >= kMostInMemory) {
-    if (!file_.is_open()) {
-      file_ = File::unique(std::filesystem::temp_directory_path() / "supersched.");
-      std::filesystem::remove(file_.path());
-    }
+    if (!file_.is_open()) file_ = File::temporary("a temporary file");
     file_.write(newest_);
     in_file_ += newest_.size();
     newest_.clear();

@@ -86,12 +86,23 @@ void Journal::finish() {
   begin_writing();
   flush();
   if (!regular_) return;
-  if (SortedLines lines = saved_lines(); !lines.tidy()) return replace_with(std::move(lines));
-  file_.check(::fdatasync(file_.descriptor()), "write");
+  SortedLines lines = saved_lines();
+  if (lines.tidy()) return file_.check(::fdatasync(file_.descriptor()), "write");
+  replace([&](const Write& write) {
+    while (const SavedLine* line = lines.next()) write(line->text);
+  });
 }
 
-void Journal::replace_with(SortedLines lines) {
-  constexpr std::size_t kWriteBytes = std::size_t{64} << 10;
+void Journal::replace(const std::function<void(const Write&)>& produce) {
+  const auto write_to = [&](const File& file) {
+    constexpr std::size_t kWriteBytes = std::size_t{64} << 10;
+    produce([&](std::string_view line) {
+      add(line);
+      if (unwritten_.size() >= kWriteBytes) file.write(std::exchange(unwritten_, {}));
+    });
+    file.write(std::exchange(unwritten_, {}));
+  };
+  if (!regular_) return write_to(file_);
   const std::filesystem::path target = std::filesystem::canonical(file_.path());
   // Its name is fixed, so that a kill now leaves nothing that the next run does not clear.
   const std::string name = target.parent_path() / ('.' + target.filename().string() + ".sorting");
@@ -99,11 +110,7 @@ void Journal::replace_with(SortedLines lines) {
   const File copy(name, O_WRONLY | O_CREAT | O_EXCL);
   try {
     ::fchmod(copy.descriptor(), status_of(file_).st_mode);
-    while (const SavedLine* line = lines.next()) {
-      add(line->text);
-      if (unwritten_.size() >= kWriteBytes) copy.write(std::exchange(unwritten_, {}));
-    }
-    copy.write(std::exchange(unwritten_, {}));
+    write_to(copy);
     copy.check(::fdatasync(copy.descriptor()), "write");
     std::filesystem::rename(name, target);
   } catch (...) {

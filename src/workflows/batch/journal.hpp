@@ -13,6 +13,8 @@ namespace supersched {
 /// batch can cost no more than a torn last line. At the end a sorted copy takes its place.
 class Journal {
  public:
+  using Write = std::function<void(std::string_view line)>;
+
   /// Changes nothing that the file holds. Throws InputError if it may not be written.
   Journal(const std::string& path, IfExists if_exists);
 
@@ -25,10 +27,12 @@ class Journal {
   void flush();
   /// Leaves one line for each index, in order, safe on the disk.
   void finish();
+  /// Puts the lines that `produce` writes in the file's place, all at once or not at all. Nothing
+  /// can be added after that.
+  void replace(const std::function<void(const Write&)>& produce);
 
  private:
   void begin_writing();
-  void replace_with(SortedLines lines);
 
   File file_;
   bool regular_ = false;

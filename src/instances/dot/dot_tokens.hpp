@@ -1,8 +1,8 @@
-// Just enough of DOT's lexical rules to tell where a graph ends and in what order it names its
-// nodes, neither of which Boost.Graph's parser tells.
+// DOT's lexical rules, which tell where one graph of a file ends and the next begins.
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace supersched {
@@ -13,6 +13,8 @@ class DotTokens {
 
   /// A word, a string with its quotes, "->", or one other character. Empty at the end.
   std::string_view next();
+  /// What the next token, which is an ID, stands for, with any strings that "+" joins to it.
+  std::string next_id();
   [[nodiscard]] std::string_view peek() const { return DotTokens(*this).next(); }
   [[nodiscard]] std::string_view rest() const { return rest_; }
 
@@ -21,6 +23,8 @@ class DotTokens {
 
   std::string_view rest_;
 };
+
+bool is_dot_id(std::string_view token);
 
 /// DOT's keywords are in any letter case.
 bool is_dot_keyword(std::string_view token, std::string_view keyword);

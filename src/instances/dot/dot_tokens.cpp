@@ -1,4 +1,4 @@
-#include "supersched/instances/dot_tokens.hpp"
+#include "supersched/instances/dot/dot_tokens.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -25,7 +25,12 @@ std::size_t token_length(std::string_view text) {
   }
   if (text.starts_with("->")) return 2;
   if (text[0] != '-' && !is_word_character(text[0])) return 1;
-  while (end < text.size() && is_word_character(text[end])) ++end;
+  const bool numeral = std::isdigit(static_cast<unsigned char>(text[0])) != 0 || text[0] == '.';
+  const auto in_exponent = [&] {
+    return numeral && (text[end - 1] == 'e' || text[end - 1] == 'E') &&
+           (text[end] == '+' || text[end] == '-') && !text.substr(end).starts_with("->");
+  };
+  while (end < text.size() && (is_word_character(text[end]) || in_exponent())) ++end;
   return end;
 }
 
@@ -37,6 +42,22 @@ std::string_view DotTokens::next() {
   const std::string_view token = rest_.substr(0, token_length(rest_));
   rest_.remove_prefix(token.size());
   return token;
+}
+
+std::string DotTokens::next_id() {
+  std::string_view token = next();
+  if (!token.starts_with('"')) return std::string(token);
+  std::string text;
+  while (true) {
+    for (std::size_t i = 1; i + 1 < token.size(); ++i) {
+      const std::string_view two = token.substr(i, 2);
+      if (two == "\\\"" || two == "\\\\" || two == "\\\n") ++i;
+      if (two != "\\\n") text += token[i];
+    }
+    DotTokens ahead = *this;
+    if (ahead.next() != "+" || !(token = ahead.next()).starts_with('"')) return text;
+    *this = ahead;
+  }
 }
 
 void DotTokens::skip_space_and_comments() {
@@ -52,6 +73,11 @@ void DotTokens::skip_space_and_comments() {
       return;
     }
   }
+}
+
+bool is_dot_id(std::string_view token) {
+  if (token.empty() || token == "->" || token == "-") return false;
+  return is_word_character(token[0]) || token[0] == '"' || token[0] == '<' || token[0] == '-';
 }
 
 bool is_dot_keyword(std::string_view token, std::string_view keyword) {
