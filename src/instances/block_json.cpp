@@ -11,9 +11,22 @@
 namespace supersched {
 namespace {
 
-enum InstructionField { kClass, kOp, kLatency, kExit, kSerializing, kOccupancy, kNode, kMarker };
-constexpr std::array<std::string_view, 9> kInstructionFields{
-    "class", "op", "latency", "exit", "serializing", "occupancy", "node", "marker", "meta"};
+// clang-format off
+enum InstructionField {
+    kClass, kOp, kLatency, kExit, kSerializing, kOccupancy, kNode, kMarker, kType, kFirstWrite,
+    kJoined};
+constexpr auto kInstructionFields = std::to_array<std::string_view>({
+    "class", "op", "latency", "exit", "serializing", "occupancy", "node", "marker", "type",
+    "first_write", "joined", "meta"});
+// clang-format on
+
+InstructionType instruction_type_from(Json field) {
+  const auto* const name = std::ranges::find(kInstructionTypeNames, field.text());
+  if (name == kInstructionTypeNames.end()) {
+    field.refuse(fmt::format("one of {}", fmt::join(kInstructionTypeNames, ", ")));
+  }
+  return static_cast<InstructionType>(name - kInstructionTypeNames.begin());
+}
 
 bool has_class_defaults(const Machine& machine) {
   return std::ranges::any_of(machine.classes, [](const InstructionClass& known) {
@@ -39,6 +52,9 @@ void read_instruction(Json object, const Machine* defaults, Instruction& instruc
       case kOccupancy: occupancy = field.integer(); break;
       case kNode: instruction.node = field.integer(); break;
       case kMarker: instruction.marker = field.boolean(); break;
+      case kType: instruction.type = instruction_type_from(field); break;
+      case kFirstWrite: instruction.first_write = field.integer(); break;
+      case kJoined: instruction.joined = field.boolean(); break;
       default: break;
     }
     // clang-format on
@@ -103,7 +119,7 @@ std::vector<Edge> read_edges(Json array, std::span<const Instruction> instructio
 }
 
 Partial read_partial(Json object) {
-  const JsonObject fields(object, {"from", "cycles"});
+  const JsonObject fields(object, {"from", "cycles", "order"});
   Partial partial;
   if (const auto from = fields.find("from")) partial.from = from->integer();
   if (const auto cycles = fields.find("cycles")) {
@@ -112,6 +128,7 @@ Partial read_partial(Json object) {
       partial.cycles.push_back(pin.is_null() ? kUnscheduled : pin.integer());
     }
   }
+  if (const auto order = fields.find("order")) partial.order = order->integers();
   return partial;
 }
 
@@ -138,6 +155,10 @@ std::string instruction_to_json(const Instruction& instruction, bool in_tree, bo
   if (instruction.exit) line.add("exit", *instruction.exit);
   if (in_tree) line.add("node", instruction.node);
   if (instruction.marker) line.add("marker", true);
+  if (instruction.type)
+    line.add("type", kInstructionTypeNames.at(static_cast<std::size_t>(*instruction.type)));
+  if (instruction.first_write) line.add("first_write", *instruction.first_write);
+  if (instruction.joined) line.add("joined", true);
   return line.finish();
 }
 
@@ -149,6 +170,7 @@ std::string partial_to_json(const Partial& partial) {
                     return pin == kUnscheduled ? "null" : std::to_string(pin);
                   }));
   }
+  if (!partial.order.empty()) line.add("order", partial.order);
   return line.finish();
 }
 

@@ -9,7 +9,7 @@
 #include "supersched/instances/input_file.hpp"
 #include "supersched/instances/json.hpp"
 #include "supersched/instances/json_line.hpp"
-#include "supersched/instances/json_syntax.hpp"
+#include "supersched/instances/pipeline_machine_file.hpp"
 #include "supersched/instances/record_reader.hpp"
 #include "supersched/models/validation.hpp"
 
@@ -64,6 +64,38 @@ InstructionClass read_class(Json entry, std::span<const Unit> units) {
   return known;
 }
 
+Machine parse_plain_machine(Json root) {
+  const JsonObject fields(
+      root, {"name", "issue_width", "units", "classes", "ignore_occupancy", "ignore_serializing",
+             "latencies", "speculate_loads", "in_order", "meta", "$schema"});
+  const auto flag = [&](std::string_view key) {
+    const std::optional<Json> field = fields.find(key);
+    return field && field->boolean();
+  };
+  Machine machine;
+  if (const auto name = fields.find("name")) machine.name = name->text();
+  machine.issue_width = fields.at("issue_width").integer();
+  for (const Json entry : named_entries(fields.at("units"))) {
+    machine.units.push_back({std::string(entry.name()), entry.integer()});
+  }
+  for (const Json entry : named_entries(fields.at("classes"))) {
+    machine.classes.push_back(read_class(entry, machine.units));
+  }
+  machine.ignore_occupancy = flag("ignore_occupancy");
+  machine.ignore_serializing = flag("ignore_serializing");
+  machine.speculate_loads = flag("speculate_loads");
+  if (const auto latencies = fields.find("latencies")) {
+    static constexpr std::array<std::string_view, 7> kKinds{"load", "store", "call",   "div",
+                                                            "fmul", "fdiv",  "default"};
+    FieldNames kinds(kKinds);
+    for (const Json entry : latencies->fields()) {
+      kinds.admit(entry);
+      machine.latencies.push_back({std::string(entry.name()), entry.integer()});
+    }
+  }
+  return machine;
+}
+
 std::string class_to_json(const InstructionClass& known, const std::string& unit) {
   if (!known.latency && !known.occupancy) return json_string(unit);
   JsonLine line;
@@ -90,40 +122,17 @@ Machine load_machine(const std::string& name_or_path) {
 
 Machine parse_machine(const Record& record) {
   const JsonDocument document(record);
-  const JsonObject fields(
-      document.root(), {"name", "issue_width", "units", "classes", "ignore_occupancy",
-                        "ignore_serializing", "latencies", "speculate_loads", "meta", "$schema"});
-  const auto flag = [&](std::string_view key) {
-    const std::optional<Json> field = fields.find(key);
-    return field && field->boolean();
-  };
-  const std::optional<Json> name = fields.find("name");
-  Machine machine;
-  machine.name = name ? name->text() : record.default_group();
-  machine.issue_width = fields.at("issue_width").integer();
-  for (const Json entry : named_entries(fields.at("units"))) {
-    machine.units.push_back({std::string(entry.name()), entry.integer()});
-  }
-  for (const Json entry : named_entries(fields.at("classes"))) {
-    machine.classes.push_back(read_class(entry, machine.units));
-  }
-  machine.ignore_occupancy = flag("ignore_occupancy");
-  machine.ignore_serializing = flag("ignore_serializing");
-  machine.speculate_loads = flag("speculate_loads");
-  if (const auto latencies = fields.find("latencies")) {
-    static constexpr std::array<std::string_view, 7> kKinds{"load", "store", "call",   "div",
-                                                            "fmul", "fdiv",  "default"};
-    FieldNames kinds(kKinds);
-    for (const Json entry : latencies->fields()) {
-      kinds.admit(entry);
-      machine.latencies.push_back({std::string(entry.name()), entry.integer()});
-    }
-  }
+  const Json root = document.root();
+  const std::optional<Json> in_order = root.find("in_order");
+  Machine machine =
+      in_order && in_order->boolean() ? parse_pipeline_machine(root) : parse_plain_machine(root);
+  if (machine.name.empty()) machine.name = record.default_group();
   validate(machine);
   return machine;
 }
 
 std::string machine_to_json(const Machine& machine) {
+  if (machine.in_order) return pipeline_machine_to_json(machine);
   JsonLine line;
   line.add("name", machine.name).add("issue_width", machine.issue_width);
   line.add_json("units", json_object(machine.units, &Unit::name,

@@ -21,6 +21,7 @@ inline constexpr auto kDotGraphAttributes = std::to_array<DotAttribute>({
     {"frequency", DotType::kNumber},
     {"nodes", DotType::kJson},
     {"from", DotType::kNumber, false},
+    {"order", DotType::kJson, false},
 });
 
 inline constexpr auto kDotNodeAttributes = std::to_array<DotAttribute>({
@@ -32,6 +33,9 @@ inline constexpr auto kDotNodeAttributes = std::to_array<DotAttribute>({
     {"exit", DotType::kNumber},
     {"node", DotType::kNumber},
     {"marker", DotType::kBoolean},
+    {"type", DotType::kText},
+    {"first_write", DotType::kNumber},
+    {"joined", DotType::kBoolean},
     {"cycle", DotType::kNumber, false},
     {"label", DotType::kText, false},
 });

@@ -87,6 +87,9 @@ class DotBlock {
                          return number(node_values_, node, "cycle").value_or("null");
                        }));
     }
+    if (const std::string* const order = value(graph_values_, &graph_, "order")) {
+      partial.add_json("order", dot_value_to_json({"order", DotType::kJson}, *order));
+    }
     if (from || pinned) line.add_json("partial", partial.finish());
     return line.finish();
   }

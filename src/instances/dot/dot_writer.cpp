@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <span>
 
 #include <fmt/format.h>
@@ -56,7 +57,7 @@ std::string json_to_dot(Json block) {
   std::vector<std::string> fields = dot_fields(block, kDotGraphAttributes);
   std::vector<Json> pins;
   if (const auto partial = block.find("partial")) {
-    if (const auto from = partial->find("from")) fields.push_back(dot_attribute("from", *from));
+    std::ranges::move(dot_fields(*partial, kDotGraphAttributes), std::back_inserter(fields));
     if (const auto cycles = partial->find("cycles")) {
       for (const Json pin : cycles->items()) pins.push_back(pin);
     }
