@@ -1,7 +1,6 @@
 #include "supersched/bounds/edge_lengthening.hpp"
 
 namespace supersched {
-namespace {
 
 Cycle first_clear_distance(const Problem& problem, Index from, Index to, Cycle distance) {
   if (distance >= problem.kind_of(from).occupancy || !problem.on_path_to(from, to)) return distance;
@@ -17,8 +16,6 @@ Cycle first_clear_distance(const Problem& problem, Index from, Index to, Cycle d
   }
   return distance;
 }
-
-}  // namespace
 
 Problem with_lengthened_edges(const Problem& problem) {
   std::vector<Edge> edges;

@@ -7,6 +7,9 @@
 
 namespace supersched {
 
+/// The least distance, from `distance` on, at which `to` can follow `from`.
+Cycle first_clear_distance(const Problem& problem, Index from, Index to, Cycle distance);
+
 /// A problem with the same schedules, whose edges are as long as their two ends force.
 Problem with_lengthened_edges(const Problem& problem);
 

@@ -1,32 +1,9 @@
 #include "supersched/cp/cycles/ranked_problem.hpp"
 
-#include <algorithm>
+#include "supersched/bounds/urgency.hpp"
 
 namespace supersched::cycles {
 namespace {
-
-/// By the last cycle in which a node delays no exit past its head. Tails fall along every edge, so
-/// a stable sort keeps the graph's order topological.
-std::vector<Index> by_urgency(const Problem& problem, std::span<const Cycle> heads,
-                              const Tails& tails) {
-  std::vector<Cycle> latest(problem.size(), kNever);
-  for (Index k = 0; k < count_of(problem.exits); ++k) {
-    const std::span<const Cycle> to_exit = tails.to_exit(k);
-    for (Index i = 0; i < problem.size(); ++i) {
-      if (to_exit[i] >= 0)
-        latest[i] = std::min(latest[i], heads[problem.exits[k].node] - to_exit[i]);
-    }
-  }
-  std::vector<Index> order(problem.graph.order().begin(), problem.graph.order().end());
-  std::ranges::stable_sort(order, {}, [&](Index i) { return latest[i]; });
-  return order;
-}
-
-std::vector<Index> inverse_of(const std::vector<Index>& permutation) {
-  std::vector<Index> inverse(permutation.size());
-  for (Index k = 0; k < count_of(permutation); ++k) inverse[permutation[k]] = k;
-  return inverse;
-}
 
 Problem renumbered(const Problem& original, const std::vector<Index>& rank) {
   Problem problem = original;
@@ -48,7 +25,7 @@ Problem renumbered(const Problem& original, const std::vector<Index>& rank) {
 RankedProblem::RankedProblem(const Problem& original, std::span<const Cycle> heads,
                              const Tails& tails)
     : original_(by_urgency(original, heads, tails)),
-      rank_(inverse_of(original_)),
+      rank_(places_in(original_)),
       problem_(renumbered(original, rank_)),
       tails_(tails),
       weight_from_(exit_count() + 1),

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "supersched/bounds/urgency.hpp"
+
 namespace supersched::cycles {
 
 Superiority::Superiority(const RankedProblem& ranked)
-    : ranked_(&ranked), inferiors_(ranked.size()), exits_(ranked.words()) {
+    : ranked_(&ranked), inferiors_(ranked.size()), exits_(ranked.words()), alike_(interchangeable_kinds(ranked.problem())) {
   for (const Exit& exit : ranked.problem().exits) insert(exits_, exit.node);
 }
 
@@ -24,7 +26,7 @@ void Superiority::find_inferiors(Index node, std::uint64_t& ticks) {
   }
   insert(inferiors_[node], node);
   for (Index j = 0; j < problem.size(); ++j) {
-    if (problem.nodes[j].kind == problem.nodes[node].kind && !contains(exits_, j) &&
+    if (alike_[problem.nodes[j].kind] == alike_[problem.nodes[node].kind] && !contains(exits_, j) &&
         std::ranges::all_of(problem.graph.successors(j),
                             [&](const Arc& arc) { return distance_[arc.node] >= arc.latency; })) {
       insert(inferiors_[node], j);

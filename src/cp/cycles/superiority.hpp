@@ -29,6 +29,7 @@ class Superiority {
   const RankedProblem* ranked_;
   NodeMatrix inferiors_;
   std::vector<Word> exits_;
+  std::vector<Index> alike_;
   std::vector<Cycle> distance_;
 };
 
