@@ -23,8 +23,8 @@ constexpr Word bit_of(Index node) { return Word{1} << (static_cast<unsigned>(nod
 constexpr std::size_t word_of(Index node) { return static_cast<unsigned>(node) / kWordBits; }
 
 inline bool contains(NodeSet set, Index node) { return (set[word_of(node)] & bit_of(node)) != 0; }
-inline void insert(MutableNodeSet set, Index node) { set[word_of(node)] |= bit_of(node); }
-inline void erase(MutableNodeSet set, Index node) { set[word_of(node)] &= ~bit_of(node); }
+inline void include(MutableNodeSet set, Index node) { set[word_of(node)] |= bit_of(node); }
+inline void exclude(MutableNodeSet set, Index node) { set[word_of(node)] &= ~bit_of(node); }
 inline void clear(MutableNodeSet set) { std::ranges::fill(set, 0); }
 
 inline void unite(MutableNodeSet set, NodeSet other) {

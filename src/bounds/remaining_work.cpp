@@ -55,7 +55,7 @@ WorkList::Proof WorkList::prove(Index start, NodeSet remaining, Backlog backlog,
   for (Index k = start, size = 0;; ++k) {
     const Piece& piece = pieces_[k];
     if (!contains(remaining, piece.node)) continue;
-    insert(nodes, piece.node);
+    include(nodes, piece.node);
     ++size;
     work += piece.amount;
     if (work + backlog.ahead_of(work) + piece.tail_length >= too_long) {

@@ -15,7 +15,10 @@ namespace {
 class GrowingGraph {
  public:
   GrowingGraph(const Problem& problem, std::span<const Index> ranking)
-      : size_(problem.size()), rank_(places_in(ranking)), successors_(size_), distance_(size_ * size_, kNoPath) {
+      : size_(problem.size()),
+        rank_(places_in(ranking)),
+        successors_(size_),
+        distance_(size_ * size_, kNoPath) {
     for (auto i = ranking.rbegin(); i != ranking.rend(); ++i) {
       const std::span<const Arc> arcs = problem.graph.successors(*i);
       successors_[*i].assign(arcs.begin(), arcs.end());
@@ -36,7 +39,8 @@ class GrowingGraph {
   /// Gives the effort.
   std::uint64_t refresh(Index node) {
     std::vector<Arc>& arcs = successors_[node];
-    std::ranges::sort(arcs, {}, [&](const Arc& arc) { return std::pair(rank_[arc.node], -arc.latency); });
+    std::ranges::sort(arcs, {},
+                      [&](const Arc& arc) { return std::pair(rank_[arc.node], -arc.latency); });
     std::fill_n(&distance_[node * size_], size_, kNoPath);
     distance_[node * size_ + node] = 0;
     std::vector<Arc> kept;
@@ -93,8 +97,9 @@ class SwapFinder {
     const Node& a = problem_.nodes[early];
     const Node& b = problem_.nodes[late];
     return known_.distance(early, late) < 0 && alike_[a.kind] == alike_[b.kind] &&
-           known_.rank(early) < known_.rank(late) && is_exit_[late] == 0 && !a.pinned && !b.pinned &&
-           a.release == b.release && partner_[early] == kNoNode && partner_[late] == kNoNode;
+           known_.rank(early) < known_.rank(late) && is_exit_[late] == 0 && !a.pinned &&
+           !b.pinned && a.release <= b.release && partner_[early] == kNoNode &&
+           partner_[late] == kNoNode;
   }
 
   /// Empty if none was found.
@@ -130,7 +135,8 @@ class SwapFinder {
     const bool source_rises = role(from) == Role::kLate;
     const bool target_falls = role(to) == Role::kEarly;
     if (!source_rises && !target_falls) return true;
-    const bool twins = from_twin != kNoNode && to_twin != kNoNode && apart(from_twin, to_twin, latency);
+    const bool twins =
+        from_twin != kNoNode && to_twin != kNoNode && apart(from_twin, to_twin, latency);
     if (!target_falls) return twins || apart(from_twin, to, latency);
     if (!source_rises) return twins || apart(from, to_twin, latency);
     return twins && apart(from_twin, to, latency) && apart(from, to_twin, latency);
@@ -193,7 +199,8 @@ class SwapFinder {
 
 }  // namespace
 
-Problem with_dominance_edges(const Problem& problem, std::span<const Index> ranking, Budget& budget) {
+Problem with_dominance_edges(const Problem& problem, std::span<const Index> ranking,
+                             Budget& budget) {
   GrowingGraph known(problem, ranking);
   budget.charge(static_cast<std::uint64_t>(problem.graph.edge_count()) * problem.size() / 8);
   SwapFinder finder(problem, known);

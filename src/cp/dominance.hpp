@@ -23,6 +23,7 @@ namespace supersched {
 
 /// A superblock with the same optimum, more edges that order, and none that others imply.
 /// `ranking` is a topological order. It returns what it has when the budget runs out.
-Problem with_dominance_edges(const Problem& problem, std::span<const Index> ranking, Budget& budget);
+Problem with_dominance_edges(const Problem& problem, std::span<const Index> ranking,
+                             Budget& budget);
 
 }  // namespace supersched

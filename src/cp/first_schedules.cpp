@@ -1,5 +1,6 @@
 #include "supersched/cp/first_schedules.hpp"
 
+#include "supersched/bounds/edge_lengthening.hpp"
 #include "supersched/bounds/langevin_cerny.hpp"
 #include "supersched/bounds/lower_bound.hpp"
 #include "supersched/heuristics/dhasy_priority.hpp"
@@ -21,17 +22,21 @@ void settle_quickly(const Problem& problem, Solution& known, Budget& budget) {
   known.lower_bound = std::max(known.lower_bound, problem.cost(heads));
 }
 
-Refined::Refined(Problem tightened, Budget& budget)
-    : problem(std::move(tightened)),
-      heads(langevin_cerny_heads(problem, budget)),
-      tails(langevin_cerny_tails(problem, budget)) {}
-
-void settle_refined(Refined& refined, Incumbent& incumbent, Budget& budget) {
-  auto& [problem, heads, tails] = refined;
+Refined::Refined(const Problem& original, const Settings& settings, Budget& budget)
+    : problem(settings.uses(Technique::kLengthening) ? with_lengthened_edges(original) : original),
+      heads(settings.uses(Technique::kLangevinCerny) ? langevin_cerny_heads(problem, budget)
+                                                     : earliest_cycles(problem)),
+      tails(settings.uses(Technique::kLangevinCerny) ? langevin_cerny_tails(problem, budget)
+                                                     : Tails(problem)) {
   raise_exits_to_rim_jain(problem, heads, tails, {}, budget);
+  budget.charge(500 + 10 * static_cast<std::uint64_t>(problem.graph.edge_count()));
+}
+
+void settle_refined(const Refined& refined, Incumbent& incumbent) {
+  const auto& [problem, heads, tails] = refined;
   incumbent.prove(problem.cost(heads), "Langevin-Cerny");
   const auto try_priorities = [&](const auto& priorities, std::string_view source) {
-    if (incumbent.done() || budget.exhausted()) return;
+    if (incumbent.done()) return;
     const auto schedule = list_schedule_by(refined.problem, [&](Index i) { return priorities[i]; });
     if (schedule) incumbent.offer(*schedule, source);
   };

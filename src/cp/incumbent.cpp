@@ -6,10 +6,14 @@
 
 namespace supersched {
 
-Incumbent::Incumbent(const Problem& problem, const SolveOptions& options, Solution known,
+Incumbent::Incumbent(const Problem& problem, Solution known, SolveOptions::Log log,
                      std::optional<Cost> target)
-    : problem_(&problem), options_(&options), target_(target), best_(std::move(known)) {
-  update("start");
+    : problem_(&problem),
+      log_(std::move(log)),
+      target_(target),
+      best_(std::move(known)),
+      exit_floors_(problem.exits.size()) {
+  update("first schedule");
 }
 
 bool Incumbent::offer(const Schedule& schedule, std::string_view source) {
@@ -44,6 +48,21 @@ Cost Incumbent::cost_limit() const {
   return target_ ? std::min(best_.cost, *target_ + 1) : best_.cost;
 }
 
+void Incumbent::raise_exit_floor(Index exit, Cycle cycle) {
+  const std::scoped_lock lock(mutex_);
+  exit_floors_[exit] = std::max(exit_floors_[exit], cycle);
+}
+
+std::vector<Cycle> Incumbent::exit_floors() const {
+  const std::scoped_lock lock(mutex_);
+  return exit_floors_;
+}
+
+Cost Incumbent::best_cost() const {
+  const std::scoped_lock lock(mutex_);
+  return best_.cost;
+}
+
 Cost Incumbent::lower_bound() const {
   const std::scoped_lock lock(mutex_);
   return best_.lower_bound;
@@ -55,7 +74,7 @@ Solution Incumbent::solution() const {
 }
 
 void Incumbent::log(std::string_view line) const {
-  if (logs()) options_->log(line);
+  if (logs()) log_(line);
 }
 
 }  // namespace supersched

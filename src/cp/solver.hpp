@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,8 @@
 namespace supersched {
 
 struct SolveOptions {
+  using Log = std::function<void(std::string_view)>;
+
   Limits limits{};
   /// Strategies that run side by side on the one block. Under a work limit one is used.
   int threads = 1;
@@ -23,8 +26,11 @@ struct SolveOptions {
   /// Techniques to switch off, by name, to measure what each is worth.
   std::vector<std::string> without{};
   /// If set, gets a line for each better bound and schedule, from the solver's threads.
-  std::function<void(std::string_view)> log{};
+  Log log{};
 };
+
+/// What SolveOptions::without may name.
+std::span<const std::string_view> technique_names();
 
 /// What is known of a problem's optimum.
 struct Solution {

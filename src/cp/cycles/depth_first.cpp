@@ -4,12 +4,12 @@
 
 namespace supersched::cycles {
 
-DepthFirst::DepthFirst(const RankedProblem& ranked, std::size_t memory_bytes)
+DepthFirst::DepthFirst(const RankedProblem& ranked, const Settings& settings)
     : ranked_(&ranked),
-      superiority_(ranked),
+      superiority_(ranked, settings.uses(Technique::kSuperiority)),
       bounds_(ranked),
       regression_(ranked),
-      table_(ranked, memory_bytes) {}
+      table_(ranked, settings.uses(Technique::kNogoods) ? settings.memory_bytes : 0) {}
 
 DepthFirst::Level& DepthFirst::enter(std::size_t depth, const Frontier& frontier) {
   if (depth == levels_.size()) {
@@ -61,8 +61,8 @@ bool DepthFirst::try_another_move(std::size_t depth, Cost cost, std::uint64_t& t
   return false;
 }
 
-DepthFirst::Answer DepthFirst::find_below(const Frontier& root, Cost cost, Budget& budget,
-                                          std::uint64_t until) {
+Answer DepthFirst::find_below(const Frontier& root, Cost cost, Slice slice, Cycle give_up_in) {
+  Budget& budget = slice.budget();
   depth_ = 0;
   enter(0, root);
   for (;;) {
@@ -78,8 +78,6 @@ DepthFirst::Answer DepthFirst::find_below(const Frontier& root, Cost cost, Budge
         }
       } while (!try_another_move(--depth_, cost, ticks));
     } else {
-      if (count_of(hist) <= level.frontier.now()) hist.resize(level.frontier.now() + 1);
-      ++hist[level.frontier.now()];
       level.moves.restart();
       level.reason.clear();
       level.reason.cost = kInfiniteCost;
@@ -87,18 +85,7 @@ DepthFirst::Answer DepthFirst::find_below(const Frontier& root, Cost cost, Budge
     Level& parent = levels_[depth_++];
     parent.moves.play(enter(depth_, parent.frontier).frontier, ticks);
     budget.charge(ticks);
-    if (budget.ticks() >= until || budget.exhausted()) return Answer::kUndecided;
-  }
-}
-
-void DepthFirst::improve(const Frontier& root, Schedule& schedule, Incumbent& incumbent,
-                         Budget& budget) {
-  while (!incumbent.done()) {
-    const Answer answer = find_below(root, incumbent.cost_limit(), budget, kNoWorkLimit);
-    if (answer == Answer::kUndecided) return;
-    if (answer == Answer::kRefuted) return incumbent.prove(proved(), "cycle search");
-    write_completion(schedule);
-    incumbent.offer(schedule, "cycle search");
+    if (slice.over() || parent.frontier.now() >= give_up_in) return Answer::kUndecided;
   }
 }
 

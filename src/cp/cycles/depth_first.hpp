@@ -6,30 +6,26 @@
 #include "supersched/cp/cycles/exit_bounds.hpp"
 #include "supersched/cp/cycles/move_tree.hpp"
 #include "supersched/cp/cycles/nogood_table.hpp"
-#include "supersched/cp/incumbent.hpp"
+#include "supersched/cp/settings.hpp"
+#include "supersched/cp/slice.hpp"
 
 namespace supersched::cycles {
 
+enum class Answer : std::uint8_t { kFound, kRefuted, kUndecided };
+
 class DepthFirst {
  public:
-  DepthFirst(const RankedProblem& ranked, std::size_t memory_bytes);
-
-  enum class Answer : std::uint8_t { kFound, kRefuted, kUndecided };
+  DepthFirst(const RankedProblem& ranked, const Settings& settings);
 
   /// Is there a completion of `root` that costs less than `cost`? It stops undecided when the
-  /// budget is out or has been charged `until` ticks; what it learned serves any later call.
-  Answer find_below(const Frontier& root, Cost cost, Budget& budget, std::uint64_t until);
-
-  /// Completes `root`, whose past is in `schedule`, until the incumbent is done or the budget out.
-  void improve(const Frontier& root, Schedule& schedule, Incumbent& incumbent, Budget& budget);
+  /// slice is over or on reaching cycle `give_up_in`; what it learned serves any later call.
+  Answer find_below(const Frontier& root, Cost cost, Slice slice, Cycle give_up_in = kNever);
 
   /// After kFound: writes the completion's cycles, by original node.
   void write_completion(Schedule& schedule) const;
   /// After kRefuted: the proved bound, at least the cost asked for.
   [[nodiscard]] Cost proved() const { return levels_.front().frontier.paid() + failure_.cost; }
   [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
-  [[nodiscard]] std::size_t nogoods() const { return table_.size(); }
-  std::vector<std::uint64_t> hist;
 
  private:
   struct Level {

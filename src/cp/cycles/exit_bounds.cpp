@@ -97,7 +97,7 @@ void ExitBounds::explain(const Frontier& frontier, Cost cost, Reason& reason) {
     if (cycles_[k] > implied) {
       explain_exit(frontier, k, reason);
     } else if (k == first) {
-      insert(witnesses_, node);
+      include(witnesses_, node);
     }
   }
   reason.cost = cost + spare;

@@ -4,22 +4,30 @@
 
 namespace supersched::cycles {
 
-Frontier::Frontier(const RankedProblem& ranked, std::span<const Cycle> issued, Cycle now)
+Frontier::Frontier(const RankedProblem& ranked, const Problem& start)
     : ranked_(&ranked),
-      now_(now),
+      now_(start.from),
       sets_(3 * ranked.words()),
       list_starts_(ranked.work_lists().size()) {
   for (Index i = 0; i < ranked.size(); ++i) {
-    insert(set(kRemaining), i);
-    if (ranked.problem().graph.predecessors(i).empty()) insert(set(kReady), i);
+    include(set(kRemaining), i);
+    if (ranked.problem().graph.predecessors(i).empty()) include(set(kReady), i);
   }
   for (Index i = 0; i < ranked.size(); ++i) {
-    const Index original = ranked.original_of(i);
-    if (original < count_of(issued) && issued[original] != kUnscheduled) {
-      issue_in(i, issued[original]);
-    }
+    const Node& node = start.nodes[ranked.original_of(i)];
+    node.pinned ? issue_in(i, node.release) : delay(i, node.release);
   }
-  move_to(now);
+  move_to(now_);
+}
+
+Frontier::Frontier(const RankedProblem& ranked, Index node)
+    : ranked_(&ranked),
+      now_(0),
+      sets_(3 * ranked.words()),
+      list_starts_(ranked.work_lists().size()) {
+  unite(set(kRemaining), ranked.closure(node));
+  include(set(kReady), node);
+  move_to(now_);
 }
 
 int Frontier::held(Index resource, Cycle cycle) const {
@@ -50,25 +58,25 @@ bool Frontier::unblocked(Index node) const {
 }
 
 void Frontier::delay(Index node, Cycle cycle) {
+  if (cycle <= now_) return;
+  exclude(set(kReady), node);
   if (contains(set(kDelayed), node)) {
     Cycle& release = std::ranges::find(delayed_, node, &Release::node)->cycle;
     release = std::max(release, cycle);
   } else {
-    insert(set(kDelayed), node);
+    include(set(kDelayed), node);
     delayed_.push_back({node, cycle});
   }
 }
 
 void Frontier::issue_in(Index node, Cycle cycle) {
   const Problem& problem = ranked_->problem();
-  erase(set(kRemaining), node);
-  erase(set(kReady), node);
+  exclude(set(kRemaining), node);
+  exclude(set(kReady), node);
   for (const Arc& arc : problem.graph.successors(node)) {
-    if (cycle + arc.latency > now_) {
-      delay(arc.node, cycle + arc.latency);
-      erase(set(kReady), arc.node);  // An earlier edge between the two may have been shorter.
-    } else if (!contains(set(kDelayed), arc.node) && unblocked(arc.node)) {
-      insert(set(kReady), arc.node);
+    delay(arc.node, cycle + arc.latency);
+    if (!contains(set(kDelayed), arc.node) && unblocked(arc.node)) {
+      include(set(kReady), arc.node);
     }
   }
   for (const Reservation& use : problem.reservations_of(node)) {
@@ -98,8 +106,8 @@ void Frontier::move_to(Cycle cycle) {
   std::erase_if(delayed_, [&](const Release& release) {
     if (!contains(remaining(), release.node)) return true;
     if (release.cycle > now_) return false;
-    erase(set(kDelayed), release.node);
-    if (unblocked(release.node)) insert(set(kReady), release.node);
+    exclude(set(kDelayed), release.node);
+    if (unblocked(release.node)) include(set(kReady), release.node);
     return true;
   });
   const std::span<const WorkList> lists = ranked_->work_lists();

@@ -57,9 +57,10 @@ class Room {
 
 class Frontier {
  public:
-  /// `issued` is indexed by original node. It must be legal, hold every predecessor of what it
-  /// holds, and have nothing after `now`.
-  Frontier(const RankedProblem& ranked, std::span<const Cycle> issued, Cycle now);
+  /// Where `start` begins. It is the unranked problem with any releases, and pins that are past.
+  Frontier(const RankedProblem& ranked, const Problem& start);
+  /// Cycle 0 with only one node and its descendants to come. The problem has one exit.
+  Frontier(const RankedProblem& ranked, Index node);
 
   [[nodiscard]] Cycle now() const { return now_; }
   /// The first exit that has not issued.
@@ -85,6 +86,8 @@ class Frontier {
   /// Where to start scanning a work list of an open exit.
   [[nodiscard]] Index list_start(Index list) const { return list_starts_[list]; }
 
+  /// Keeps a remaining node from issuing before `cycle`.
+  void delay(Index node, Cycle cycle);
   /// Issues a ready node now.
   void issue(Index node) { issue_in(node, now_); }
   /// Ends a cycle. If nothing could issue in it, goes on to the next in which something changes.
@@ -101,7 +104,6 @@ class Frontier {
   }
   [[nodiscard]] bool unblocked(Index node) const;
   void issue_in(Index node, Cycle cycle);
-  void delay(Index node, Cycle cycle);
   void move_to(Cycle cycle);
 
   const RankedProblem* ranked_;

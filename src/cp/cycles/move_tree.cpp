@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "supersched/cp/knob.hpp"
-
 namespace supersched::cycles {
 
 void MoveTree::restart() {
@@ -46,9 +44,8 @@ void MoveTree::ban(const Frontier& frontier, Index node, std::uint64_t& ticks) {
   excluded_.resize(excluded_.size() + words);
   const MutableNodeSet set = MutableNodeSet(excluded_).last(words);
   std::copy_n(set.data() - words, words, set.data());
-  insert(set, node);
-  static const int sup = knob("SUP", 1);
-  if (sup && contains(frontier.ready(), node)) unite(set, superiority_->inferiors(node, ticks));
+  include(set, node);
+  if (contains(frontier.ready(), node)) unite(set, superiority_->inferiors(node, ticks));
   ticks += 8 + words / 2;
 }
 

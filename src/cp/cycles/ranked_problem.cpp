@@ -1,5 +1,7 @@
 #include "supersched/cp/cycles/ranked_problem.hpp"
 
+#include <algorithm>
+
 #include "supersched/bounds/urgency.hpp"
 
 namespace supersched::cycles {
@@ -23,7 +25,7 @@ Problem renumbered(const Problem& original, const std::vector<Index>& rank) {
 }  // namespace
 
 RankedProblem::RankedProblem(const Problem& original, std::span<const Cycle> heads,
-                             const Tails& tails)
+                             const Tails& tails, Budget& budget)
     : original_(by_urgency(original, heads, tails)),
       rank_(places_in(original_)),
       problem_(renumbered(original, rank_)),
@@ -32,7 +34,7 @@ RankedProblem::RankedProblem(const Problem& original, std::span<const Cycle> hea
       closure_(size()),
       strictly_after_(size()) {
   for (Index i = size() - 1; i >= 0; --i) {
-    insert(closure_[i], i);
+    include(closure_[i], i);
     for (const Arc& arc : problem_.graph.successors(i)) {
       unite(closure_[i], closure_[arc.node]);
       unite(strictly_after_[i], arc.latency > 0 ? closure_[arc.node] : strictly_after_[arc.node]);
@@ -43,8 +45,29 @@ RankedProblem::RankedProblem(const Problem& original, std::span<const Cycle> hea
   }
   for (Index k = 0; k < exit_count(); ++k) {
     for (Index i = 0; i < size(); ++i) tails_.to_exit(k)[i] = tails.to_exit(k)[original_[i]];
+  }
+  list_work(budget);
+}
+
+void RankedProblem::raise_tail(Index exit, Index node, Cycle tail, Budget& budget) {
+  const std::span<Cycle> tails = tails_.to_exit(exit);
+  tails[node] = tail;
+  for (Index i = node; i >= 0; --i) {
+    if (tails[i] < 0) continue;
+    for (const Arc& arc : problem_.graph.predecessors(i)) {
+      tails[arc.node] = std::max(tails[arc.node], tails[i] + arc.latency);
+    }
+  }
+  list_work(budget);
+}
+
+void RankedProblem::list_work(Budget& budget) {
+  work_lists_.clear();
+  first_list_.clear();
+  for (Index k = 0; k < exit_count(); ++k) {
     first_list_.push_back(count_of(work_lists_));
-    if (problem_.exits[k].weight == 0) continue;
+    if (problem_.exits[k].weight == 0 || budget.exhausted()) continue;
+    budget.charge(30 * static_cast<std::uint64_t>(size()));
     for (Index resource = 0; resource < problem_.resource_count(); ++resource) {
       WorkList list(problem_, resource, tails_.to_exit(k));
       if (!list.empty()) work_lists_.push_back(std::move(list));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "supersched/bounds/remaining_work.hpp"
+#include "supersched/models/budget.hpp"
 
 namespace supersched::cycles {
 
@@ -13,7 +14,8 @@ namespace supersched::cycles {
 class RankedProblem {
  public:
   /// `heads` only guide the ranking. `tails` must hold from any partial schedule.
-  RankedProblem(const Problem& original, std::span<const Cycle> heads, const Tails& tails);
+  RankedProblem(const Problem& original, std::span<const Cycle> heads, const Tails& tails,
+                Budget& budget);
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] Index size() const { return problem_.size(); }
@@ -23,6 +25,8 @@ class RankedProblem {
 
   [[nodiscard]] Index exit_count() const { return count_of(problem_.exits); }
   [[nodiscard]] std::span<const Cycle> tails(Index exit) const { return tails_.to_exit(exit); }
+  /// Notes a longer tail. Frontiers made before it are no longer of use.
+  void raise_tail(Index exit, Index node, Cycle tail, Budget& budget);
   /// The weight of this exit and all later ones.
   [[nodiscard]] Weight weight_from(Index exit) const { return weight_from_[exit]; }
 
@@ -36,6 +40,8 @@ class RankedProblem {
   [[nodiscard]] Index first_list(Index exit) const { return first_list_[exit]; }
 
  private:
+  void list_work(Budget& budget);
+
   std::vector<Index> original_;
   std::vector<Index> rank_;
   Problem problem_;

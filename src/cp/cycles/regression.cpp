@@ -13,7 +13,7 @@ Regression::Regression(const RankedProblem& ranked)
 void Regression::require(Index node, Cycle cycle, Cycle now) {
   const Cycle before = contains(named_, node) ? required_[node] : -kNever;
   if (cycle <= before) return;
-  insert(named_, node);
+  include(named_, node);
   required_[node] = cycle;
   if (cycle >= now && before < now) unite(after_now_, ranked_->strictly_after(node));
 }
@@ -94,7 +94,7 @@ void Regression::tidy(const Frontier& frontier, Reason& reason, std::uint64_t& t
   for (const Release& release : reason.releases) require(release.node, release.cycle, now);
   ticks += 10 + reason.releases.size() * 2;
   for (const Release& release : reason.releases) {
-    if (implied(release.node, required_[release.node], now)) erase(named_, release.node);
+    if (implied(release.node, required_[release.node], now)) exclude(named_, release.node);
   }
   take_required(reason.releases);
 }

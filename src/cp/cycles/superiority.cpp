@@ -6,9 +6,13 @@
 
 namespace supersched::cycles {
 
-Superiority::Superiority(const RankedProblem& ranked)
-    : ranked_(&ranked), inferiors_(ranked.size()), exits_(ranked.words()), alike_(interchangeable_kinds(ranked.problem())) {
-  for (const Exit& exit : ranked.problem().exits) insert(exits_, exit.node);
+Superiority::Superiority(const RankedProblem& ranked, bool enabled)
+    : ranked_(&ranked),
+      inferiors_(ranked.size()),
+      exits_(ranked.words()),
+      alike_(interchangeable_kinds(ranked.problem())) {
+  for (const Exit& exit : ranked.problem().exits) include(exits_, exit.node);
+  for (Index i = 0; i < ranked.size() && !enabled; ++i) include(inferiors_[i], i);
 }
 
 void Superiority::find_inferiors(Index node, std::uint64_t& ticks) {
@@ -24,12 +28,12 @@ void Superiority::find_inferiors(Index node, std::uint64_t& ticks) {
     Cycle& to_exit = distance_[problem.exits[k].node];
     to_exit = std::max(to_exit, ranked_->tails(k)[node]);
   }
-  insert(inferiors_[node], node);
+  include(inferiors_[node], node);
   for (Index j = 0; j < problem.size(); ++j) {
     if (alike_[problem.nodes[j].kind] == alike_[problem.nodes[node].kind] && !contains(exits_, j) &&
         std::ranges::all_of(problem.graph.successors(j),
                             [&](const Arc& arc) { return distance_[arc.node] >= arc.latency; })) {
-      insert(inferiors_[node], j);
+      include(inferiors_[node], j);
     }
   }
   ticks += problem.size() + problem.graph.edge_count();

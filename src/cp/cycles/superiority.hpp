@@ -15,7 +15,8 @@ namespace supersched::cycles {
 
 class Superiority {
  public:
-  explicit Superiority(const RankedProblem& ranked);
+  /// If not `enabled`, a node is superior only to itself.
+  Superiority(const RankedProblem& ranked, bool enabled);
 
   /// Worked out when first asked for, in linear time. It includes the node itself.
   NodeSet inferiors(Index node, std::uint64_t& ticks) {

@@ -1,0 +1,48 @@
+#include "supersched/cp/cycles/tail_sharpener.hpp"
+
+#include "supersched/cp/knob.hpp"
+
+namespace supersched::cycles {
+namespace {
+
+// Of round 0.
+const Cycle kLookahead = knob("LOOK", 16);
+const Cycle kSlack = knob("TS", 4);
+const std::uint64_t kTicksForANode = knob("TB", 10'000);
+constexpr int kLastRound = 14;
+
+}  // namespace
+
+bool TailSharpener::is_worth_trying(Index node) const {
+  const Problem& problem = ranked_->problem();
+  const Cycle through = heads_[ranked_->original_of(node)] + ranked_->tails(0)[node];
+  return exact_[node] == 0 && problem.graph.successors(node).size() > 1 &&
+         heads_[ranked_->original_of(problem.last_exit())] - through <= kSlack << round_;
+}
+
+void TailSharpener::sharpen(Index node, Slice slice) {
+  const Weight weight = ranked_->weight_from(0);
+  for (;;) {
+    const Cost one_more = Cost{weight} * (ranked_->tails(0)[node] + 1);
+    const Answer answer =
+        search_->find_below(Frontier(*ranked_, node), one_more, slice, kLookahead << round_);
+    exact_[node] = answer == Answer::kFound ? 1 : 0;
+    if (answer != Answer::kRefuted) return;
+    ranked_->raise_tail(0, node, static_cast<Cycle>((search_->proved() + weight - 1) / weight),
+                        slice.budget());
+  }
+}
+
+void TailSharpener::run(Slice slice) {
+  while (!slice.over()) {
+    if (next_ == 0) {
+      if (round_ == kLastRound) return;
+      next_ = ranked_->size();
+      ++round_;
+    }
+    slice.budget().charge(10);
+    if (is_worth_trying(--next_)) sharpen(next_, slice.next(kTicksForANode << 2 * round_));
+  }
+}
+
+}  // namespace supersched::cycles

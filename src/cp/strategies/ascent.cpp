@@ -1,0 +1,70 @@
+#include "supersched/cp/strategies/ascent.hpp"
+
+#include <fmt/format.h>
+
+#include "supersched/cp/knob.hpp"
+#include "supersched/heuristics/justifier.hpp"
+
+namespace supersched {
+
+std::string_view Ascent::name() const {
+  return direction_ == Direction::kForwards ? "cycle search" : "mirror search";
+}
+
+std::string Ascent::summary() const {
+  return fmt::format("{}: {} nodes", name(), prover_ ? prover_->nodes() : 0);
+}
+
+void Ascent::set_up(Budget& budget) {
+  if (direction_ == Direction::kForwards) {
+    prover_.emplace(refined(), settings(), budget);
+  } else {
+    mirror_.emplace(refined());
+    prover_.emplace(Refined(mirror_->problem(), settings(), budget), settings(), budget);
+  }
+}
+
+Cost Ascent::to_prover(Cost cost) const {
+  const Weight weight = problem().exits.front().weight;
+  return mirror_ ? (cost + weight - 1) / weight + mirror_->lag() : cost;
+}
+
+Cost Ascent::from_prover(Cost cost) const {
+  const Weight weight = problem().exits.front().weight;
+  return weight * (mirror_ ? cost - mirror_->lag() : (cost + weight - 1) / weight);
+}
+
+void Ascent::offer_schedule(Budget& budget) {
+  Schedule schedule = prover_->schedule();
+  if (mirror_) {
+    Justifier justifier(problem(), settings().seed);
+    schedule = justifier.place_by(mirror_->suggestion(schedule), budget);
+    justifier.justify(schedule, budget);
+  }
+  incumbent().offer(schedule, name());
+}
+
+bool Ascent::run(Slice slice) {
+  if (!prover_) {
+    const std::uint64_t ticks = slice.left();
+    set_up(slice.budget());
+    slice = slice.next(ticks);
+  } else if (settings().uses(Technique::kSharpening)) {
+    static const int share = knob("SHARP", 50);
+    prover_->sharpen_tails(slice.first(slice.left() * share / 100));
+  }
+  for (;;) {
+    incumbent().prove(from_prover(prover_->lower_bound()), name());
+    if (incumbent().done()) return false;
+    const Cost below =
+        incumbent().has_target() ? incumbent().cost_limit() : incumbent().lower_bound() + 1;
+    const cycles::Answer answer = prover_->find_below(to_prover(below), slice);
+    if (answer == cycles::Answer::kUndecided) return true;
+    if (answer == cycles::Answer::kFound) {
+      offer_schedule(slice.budget());
+      return false;
+    }
+  }
+}
+
+}  // namespace supersched

@@ -1,0 +1,83 @@
+#include "supersched/cp/strategies/repair.hpp"
+
+#include <fmt/format.h>
+
+#include "supersched/cp/cycles/prover.hpp"
+#include "supersched/cp/excerpt.hpp"
+#include "supersched/cp/knob.hpp"
+
+namespace supersched {
+
+std::string Repair::summary() const {
+  return fmt::format("repair: {} attempts, lately on {:.0f} cycles", attempts_, width_);
+}
+
+void Repair::consider(std::span<const Cycle> wishes, Budget& budget, std::string_view source) {
+  Schedule schedule = justifier_->place_by(wishes, budget);
+  justifier_->justify(schedule, budget);
+  const Cost cost = problem().cost(schedule);
+  if (cost > cost_) return;
+  if (cost < cost_) incumbent().offer(schedule, source);
+  current_ = std::move(schedule);
+  cost_ = cost;
+}
+
+void Repair::shake(Budget& budget) {
+  std::vector<Cycle> wishes = current_;
+  const Cycle middle = 1 + random_below(current_[problem().last_exit()]);
+  justifier_->push_late(wishes, random_below(2) == 0 ? 1 : middle, budget);
+  const Cycle reach = 4 << random_below(5);
+  const Cycle noise = 2 << random_below(4);
+  for (Cycle& wish : wishes) {
+    if (std::abs(wish - middle) <= reach) wish += random_below(2 * noise + 1) - noise;
+  }
+  consider(wishes, budget, "shaking");
+}
+
+void Repair::repair_some_cycles(Slice slice) {
+  Budget& budget = slice.budget();
+  const Cycle from = problem().from;
+  const Cycle length = current_[problem().last_exit()] + 1 - from;
+  const auto width = static_cast<Cycle>(width_ * (50 + random_below(100)) / 100);
+  const Cycle middle = from + random_below(length);
+  const Cycle first = std::max(from, middle - width / 2);
+  const Cycle end = std::min(from + length, middle + width / 2 + 1);
+  std::vector<Cycle> wishes = current_;
+  justifier_->push_late(wishes, middle, budget);
+
+  const Excerpt excerpt = cycles_of(problem(), wishes, first, end);
+  Schedule before;
+  for (const Index i : excerpt.nodes) before.push_back(wishes[i]);
+  before.push_back(end);
+  cycles::Prover prover(Refined(excerpt.problem, settings(), budget), settings().share(16), budget);
+  static const int effort = knob("EFFORT", 300);
+  const cycles::Answer answer =
+      prover.find_below(excerpt.problem.cost(before), slice.next(effort * 1000));
+  if (answer == cycles::Answer::kFound) {
+    const Schedule better = prover.schedule();
+    for (Cycle& wish : wishes) wish -= wish >= end ? end - better.back() : 0;
+    for (Index k = 0; k < count_of(excerpt.nodes); ++k) wishes[excerpt.nodes[k]] = better[k];
+  } else if (answer == cycles::Answer::kRefuted) {
+    width_ = std::min<double>(width_ * 1.05, length);
+  } else {
+    width_ = std::max(4.0, width_ * 0.9);
+  }
+  consider(wishes, budget, "repair");
+  ++attempts_;
+}
+
+bool Repair::run(Slice slice) {
+  Budget& budget = slice.budget();
+  if (!justifier_) justifier_.emplace(problem(), settings().seed);
+  while (!slice.over() && !incumbent().done()) {
+    if (incumbent().best_cost() < cost_)
+      consider(incumbent().solution().schedule, budget, "justification");
+    const std::uint64_t start = budget.ticks();
+    repair_some_cycles(slice);
+    const Slice turn = slice.first((budget.ticks() - start) / 2);
+    while (settings().uses(Technique::kShaking) && !turn.over()) shake(budget);
+  }
+  return true;
+}
+
+}  // namespace supersched
