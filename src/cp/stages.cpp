@@ -2,6 +2,7 @@
 
 #include "supersched/cp/cycles/applicability.hpp"
 #include "supersched/cp/strategies/portfolio.hpp"
+#include "supersched/cp/trees/tree_search.hpp"
 #include "supersched/cp/windows/rules.hpp"
 #include "supersched/cp/windows/window_search.hpp"
 
@@ -24,10 +25,12 @@ void refine_and_search(const Problem& problem, Incumbent& incumbent, const Setti
   if (incumbent.done() || budget.exhausted()) return;
   const Refined refined(problem, settings, budget);
   settle_refined(refined, incumbent);
-  if (incumbent.done() || budget.exhausted() || problem.is_tree()) return;
+  if (incumbent.done() || budget.exhausted() || problem.pipeline) return;
 
-  if (settings.uses(Technique::kCycleSearch) && cycles::takes_block(problem) &&
-      cycles::pins_are_past(problem)) {
+  if (problem.is_tree()) {
+    search_tree(refined, incumbent, budget);
+  } else if (settings.uses(Technique::kCycleSearch) && cycles::takes_block(problem) &&
+             cycles::pins_are_past(problem)) {
     Portfolio(refined, incumbent, settings, threads).run(budget);
   } else {
     search_on_windows(refined, incumbent, budget);

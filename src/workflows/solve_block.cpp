@@ -7,12 +7,14 @@
 #include "supersched/bounds/lower_bound.hpp"
 #include "supersched/models/checker.hpp"
 #include "supersched/models/input_error.hpp"
+#include "supersched/models/pipeline_order.hpp"
 
 namespace supersched {
 namespace {
 
 /// By cycle, and within a cycle in the graph's order.
 std::vector<Index> emission_order(const Problem& problem, const Schedule& schedule) {
+  if (problem.pipeline) return pipeline_order(problem, schedule).value();
   std::vector<Index> next_place(std::ranges::max(schedule) + 2);
   for (Index i = 0; i < problem.instruction_count; ++i) ++next_place[schedule[i] + 1];
   for (std::size_t c = 1; c < next_place.size(); ++c) next_place[c] += next_place[c - 1];
@@ -27,7 +29,8 @@ Solution restore(const Block& block, const Machine& machine, const Problem& prob
                  const Result& earlier) {
   Solution known;
   if (!earlier.cycles.empty()) {
-    if (const Verdict verdict = check(block, machine, earlier.cycles); !verdict.valid()) {
+    if (const Verdict verdict = check(block, machine, earlier.cycles, earlier.order);
+        !verdict.valid()) {
       throw InputError("the saved schedule is not valid: " + verdict.broken_rule);
     }
     known.schedule = problem.for_all_nodes(earlier.cycles);
