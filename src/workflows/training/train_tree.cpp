@@ -1,0 +1,140 @@
+#include "supersched/workflows/training/train_tree.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "supersched/heuristics/learning/draw.hpp"
+#include "supersched/models/input_error.hpp"
+#include "supersched/workflows/batch/payload.hpp"
+#include "supersched/workflows/label_block.hpp"
+#include "supersched/workflows/labels/replay.hpp"
+
+namespace supersched {
+namespace {
+
+constexpr int kBlocksPerValidationBlock = 4;
+constexpr std::size_t kFeaturesShown = 15;
+
+/// Takes the smallest groups first, for variety, while that comes nearer to the wanted share.
+std::set<std::string> validation_groups_of(const TrainingSet& set, const TreeTraining& options) {
+  std::map<std::string, std::int64_t> sizes;
+  for (std::int64_t c = 0; c < set.size(); ++c) ++sizes[set.group(c)];
+  std::set<std::string> chosen(options.validation_groups.begin(), options.validation_groups.end());
+  for (const std::string& group : chosen) {
+    if (!sizes.contains(group)) {
+      throw InputError(fmt::format("no block to learn from is in the group '{}'", group));
+    }
+  }
+  if (!chosen.empty() || sizes.size() == 1) return chosen;
+  std::vector<std::pair<std::string, std::int64_t>> by_size(sizes.begin(), sizes.end());
+  std::ranges::stable_sort(by_size, {}, [](const auto& group) { return group.second; });
+  std::int64_t wanted = set.size() / kBlocksPerValidationBlock;
+  for (const auto& [group, size] : std::span(by_size).first(by_size.size() - 1)) {
+    if (!chosen.empty() && size > 2 * wanted) break;
+    chosen.insert(group);
+    wanted -= size;
+  }
+  return chosen;
+}
+
+/// Each pair is as likely as any other to be in the sample (Knuth's algorithm S).
+PairValues sample_pairs(const Problem& problem, std::span<const Step> steps, std::size_t wanted,
+                        Draw draw) {
+  std::size_t left = 0;
+  for (const Step& step : steps) left += step.optimal.size() * step.non_optimal.size();
+  PairValues pairs;
+  if (left == 0) return pairs;
+  replay_with_features(problem, steps, [&](Index number, Features& features) {
+    for (const Index good : steps[number].optimal) {
+      for (const Index bad : steps[number].non_optimal) {
+        if (draw.below(left--) >= wanted) continue;
+        --wanted;
+        for (Index f = 0; f < count_of(feature_names()); ++f) {
+          pairs.push_back(static_cast<float>(features.compare(f, good, bad)));
+        }
+      }
+    }
+  });
+  return pairs;
+}
+
+std::string names_of_features(std::span<const Index> features) {
+  std::vector<std::string_view> names;
+  for (const Index f : features) names.emplace_back(feature_names()[f].name);
+  return fmt::to_string(fmt::join(names, ", "));
+}
+
+Cell accuracy_cell(double error) { return Cell::number(100 * (1 - error), 2); }
+
+}  // namespace
+
+TrainedTree train_tree(const TrainingSet& set, const TreeTraining& options,
+                       const TrainingRun& run) {
+  const std::set<std::string> held = validation_groups_of(set, options);
+  PairValues training;
+  PairValues validation;
+  set.for_each_case(
+      run,
+      [&](std::int64_t c, const Limits& limits) {
+        const Block block = set.block(c);
+        const Labels labels =
+            label_block(block, set.machine(c), {.solve = {.limits = limits, .seed = run.seed}});
+        std::string bytes;
+        pack(bytes, sample_pairs(make_problem(block, set.machine(c)), labels.steps,
+                                 options.pairs_per_block, Draw(run.seed, c)));
+        return bytes;
+      },
+      [&](std::int64_t c, std::string_view bytes) {
+        PairValues pairs;
+        unpack(bytes, pairs);
+        const bool validates = held.empty() ? set.block_number(c) % kBlocksPerValidationBlock == 1
+                                            : held.contains(set.group(c));
+        PairValues& all = validates ? validation : training;
+        all.insert(all.end(), pairs.begin(), pairs.end());
+      },
+      [&](double share) { run.on_progress(share / 2, "labelling"); });
+  if (training.empty() || validation.empty()) {
+    throw InputError(
+        fmt::format("the {} set has no ready list with both an optimal and a non-optimal choice: "
+                    "give more blocks",
+                    training.empty() ? "training" : "validation"));
+  }
+  BeamOptions beam = options.beam;
+  beam.on_progress = [&](double share) { run.on_progress((1 + share) / 2, "growing trees"); };
+  return {learn_tree(training, validation, beam),
+          held.empty() ? "every fourth block, as there is only one group"
+                       : fmt::to_string(fmt::join(held, ", ")),
+          training.size() / feature_names().size(), validation.size() / feature_names().size()};
+}
+
+std::vector<Table> TrainedTree::tables() const {
+  Table features{.title = "The best features",
+                 .columns = {"rank", "feature", "accuracy %", "gain", "gain ratio"},
+                 .note = fmt::format("Of {} features, {} are kept, {} repeat another and {} are no "
+                                     "better than a guess.",
+                                     feature_names().size(), learned.ranking.size(),
+                                     learned.correlated.size(), learned.irrelevant.size())};
+  for (std::size_t r = 0; r < std::min(learned.ranking.size(), kFeaturesShown); ++r) {
+    const RankedFeature& ranked = learned.ranking[r];
+    features.rows.push_back({r + 1, feature_names()[ranked.feature].name,
+                             accuracy_cell(ranked.error), Cell::number(ranked.gain, 3),
+                             Cell::number(ranked.gain_ratio, 3)});
+  }
+  Table levels{.title = "The best tree for each number of features",
+               .columns = {"", "accuracy %", "nodes", "features"},
+               .note = fmt::format("Grown on {} pairs, with accuracy on {} others ({}). The chosen "
+                                   "one is grown again on both.",
+                                   training_pairs, validation_pairs, validation)};
+  for (Index l = 0; l < count_of(learned.levels); ++l) {
+    const BeamLevel& level = learned.levels[l];
+    levels.rows.push_back({fmt::format("{}{}", l + 1, l == learned.chosen_level ? " chosen" : ""),
+                           accuracy_cell(level.error), level.nodes,
+                           names_of_features(level.features)});
+  }
+  return {features, levels};
+}
+
+}  // namespace supersched
