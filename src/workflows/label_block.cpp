@@ -75,6 +75,7 @@ std::vector<Step> walk_block(Judge& judge, const LabelOptions& options) {
     if (options.regret) add_regrets(judge, step);
     step.chosen = options.walk == Walk::kFollow ? choose(state, state.ready())
                                                 : optimal_choice(choose, state, step);
+    if (!step.chosen && !state.can_wait()) step.chosen = ready.front();  // As ListState::wait().
     judge.take(step.chosen);
   }
   return steps;

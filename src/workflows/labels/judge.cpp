@@ -13,10 +13,8 @@ namespace {
 /// Each costs a sweep for each step, and for each question that it is asked.
 constexpr Index kWitnessesKept = 3;
 
-Partial partial_of(const ListState& state) { return {state.now(), state.cycles()}; }
-
 Partial own_pins(const Problem& problem) {
-  Partial partial{problem.from, Schedule(problem.size(), kUnscheduled)};
+  Partial partial{problem.from, Schedule(problem.size(), kUnscheduled), problem.pinned_order};
   for (Index i = 0; i < problem.size(); ++i) {
     if (problem.nodes[i].pinned) partial.cycles[i] = problem.nodes[i].release;
   }
@@ -44,7 +42,9 @@ bool Judge::running() {
 }
 
 Label Judge::label(Choice choice) {
+  if (!choice && !state_.can_wait()) return Label::kNonOptimal;
   if (!find_optimum()) return Label::kUnknown;
+  if (problem_->pipeline) return decide_on_pipeline(choice);
   // Optimal choices only narrow the set of optimal schedules, so a no stands for the whole cycle.
   if (choice && note_of(choice).refuted_in == state_.now()) return Label::kNonOptimal;
   const Label label = decide(choice);
@@ -65,6 +65,14 @@ Label Judge::decide(Choice choice) {
     return Label::kOptimal;
   }
   return ask_solver(choice);
+}
+
+Label Judge::decide_on_pipeline(Choice choice) {
+  if (vouched_for(choice, [&](Witness& w) { return w.allows_at_once(state_, choice); })) {
+    return Label::kOptimal;
+  }
+  if (budget_.exhausted()) return Label::kUnknown;
+  return completes_greedily(choice) ? Label::kOptimal : ask_solver(choice);
 }
 
 /// The newest witnesses are the likeliest to allow a choice that the older ones did not.
@@ -126,8 +134,9 @@ bool Judge::completes_greedily(Choice choice) {
 }
 
 Label Judge::ask_solver(Choice choice) {
-  Solution answer = within_share(
-      [&](Budget& share) { return completer_.reach(partial_after(choice), optimum_, share); });
+  Solution answer = within_share([&](Budget& share) {
+    return completer_.reach(partial_after(state_, choice), optimum_, share);
+  });
   if (answer.cost <= optimum_) {
     add_witness(choice, std::move(answer.schedule));
     return Label::kOptimal;
@@ -143,12 +152,14 @@ void Judge::add_witness(Choice choice, Schedule schedule) {
 }
 
 Regret Judge::regret(Choice choice) {
+  constexpr double kInfeasible = std::numeric_limits<double>::infinity();
+  if (!choice && !state_.can_wait()) return kInfeasible;
   if (budget_.exhausted()) return std::nullopt;
   const Solution best = within_share([&](Budget& share) {
-    return completer_.best(partial_after(choice), share, {.lower_bound = optimum_ + 1});
+    return completer_.best(partial_after(state_, choice), share, {.lower_bound = optimum_ + 1});
   });
   if (!best.proved()) return std::nullopt;
-  if (best.schedule.empty()) return std::numeric_limits<double>::infinity();
+  if (best.schedule.empty()) return kInfeasible;
   return problem_->in_cycles(best.cost - optimum_);
 }
 
@@ -172,23 +183,13 @@ bool Judge::find_optimum() {
   if (!witnesses_.empty()) return true;
   if (std::exchange(gave_up_, true) || budget_.exhausted()) return false;
   Solution best = within_share([&](Budget& share) {
-    return completer_.best(partial_of(state_), share, {.lower_bound = optimum_});
+    return completer_.best(state_.partial(), share, {.lower_bound = optimum_});
   });
   optimum_ = std::min(best.lower_bound, best.cost);
   if (best.status() != Status::kOptimal) return false;
   std::ranges::fill(notes_, Note{});
   witnesses_.emplace_back(state_, std::move(best.schedule), budget_);
   return true;
-}
-
-Partial Judge::partial_after(Choice choice) const {
-  Partial partial = partial_of(state_);
-  if (choice) {
-    partial.cycles[*choice] = partial.from;
-  } else {
-    ++partial.from;
-  }
-  return partial;
 }
 
 /// One hard question may use only half of what is left, so that the easy ones after it get answers.

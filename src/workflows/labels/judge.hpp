@@ -3,6 +3,7 @@
 // The optimum of the walk's state is known, so the only question is whether a choice can still
 // reach it. Known optimal schedules say yes (witness.hpp), counting says no (deadlines.hpp), and
 // only what is left goes to the solver, whose table of proved bounds serves the whole walk.
+// On a pipeline, where the order within a cycle matters, only the solver says no.
 #pragma once
 
 #include <optional>
@@ -46,6 +47,7 @@ class Judge {
   bool find_optimum();
   Note& note_of(Choice choice) { return notes_[choice.value_or(problem_->size())]; }
   Label decide(Choice choice);
+  Label decide_on_pipeline(Choice choice);
   template <class Allows>
   bool vouched_for(Choice choice, Allows allows);
   bool follows_from_refuted(Choice choice);
@@ -53,7 +55,6 @@ class Judge {
   bool completes_greedily(Choice choice);
   Label ask_solver(Choice choice);
   void add_witness(Choice choice, Schedule schedule);
-  [[nodiscard]] Partial partial_after(Choice choice) const;
   template <class Ask>
   Solution within_share(Ask ask);
 

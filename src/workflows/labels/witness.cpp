@@ -3,25 +3,57 @@
 #include <algorithm>
 #include <utility>
 
+#include "supersched/models/pipeline_order.hpp"
+
 namespace supersched {
+namespace {
+
+std::vector<Index> issue_order(const ListState& state, const Schedule& cycles, Choice first) {
+  Problem pinned = state.problem();
+  pinned.pin(first ? partial_after(state, first) : state.partial());
+  return pipeline_order(pinned, cycles).value();
+}
+
+}  // namespace
+
+Partial partial_after(const ListState& state, Choice choice) {
+  Partial partial = state.partial();
+  if (choice) {
+    partial.cycles[*choice] = partial.from;
+    if (state.problem().pipeline) partial.order.push_back(*choice);
+  } else {
+    ++partial.from;
+  }
+  return partial;
+}
 
 Witness::Witness(const ListState& state, Schedule schedule, Budget& budget, Choice held)
     : problem_(&state.problem()), cycles_(std::move(schedule)), resources_(*problem_) {
-  std::vector<char> fixed(problem_->size());
-  for (const Exit& exit : problem_->exits) fixed[exit.node] = static_cast<char>(exit.weight > 0);
-  fixed[problem_->last_exit()] = 1;
-  pending_.reserve(problem_->size());
-  for (Index rank = problem_->size() - 1; rank >= 0; --rank) {
-    const Index i = problem_->graph.order()[rank];
-    resources_.reserve(i, cycles_[i]);
-    if (i < problem_->instruction_count && state.cycles()[i] == kUnscheduled) {
-      pending_.push_back({i, rank, fixed[i] == 0});
-    }
+  if (problem_->pipeline) {
+    list_pending(state, issue_order(state, cycles_, held));
+    return;
   }
-  sort_pending();
+  for (Index i = 0; i < problem_->size(); ++i) resources_.reserve(i, cycles_[i]);
+  list_pending(state, problem_->graph.order());
   delay_all(cycles_[problem_->last_exit()], held, budget);
   sort_pending();
   moves_.clear();
+}
+
+void Witness::list_pending(const ListState& state, std::span<const Index> order) {
+  std::vector<char> fixed(problem_->size());
+  for (const Exit& exit : problem_->exits) fixed[exit.node] = static_cast<char>(exit.weight > 0);
+  fixed[problem_->last_exit()] = 1;
+  pending_.reserve(order.size());
+  for (Index rank = count_of(order) - 1; rank >= 0; --rank) {
+    const Index i = order[rank];
+    const bool is_chosen =
+        problem_->pipeline ? problem_->is_real(i) : i < problem_->instruction_count;
+    if (is_chosen && state.cycles()[i] == kUnscheduled)
+      pending_.push_back({i, rank, fixed[i] == 0});
+  }
+  std::ranges::sort(pending_,
+                    [this](const Entry& a, const Entry& b) { return issues_later(a, b); });
 }
 
 bool Witness::allows_at_once(const ListState& state, Choice choice) {
@@ -67,6 +99,7 @@ Cycle Witness::deadline(Index node) const {
 /// Without a budget it tries only what takes no sweep. If it fails, undo() must follow.
 bool Witness::bring_forward(Index node, Cycle now, Budget* budget) {
   const Cycle vacated = cycles_[node];
+  if (problem_->pipeline) return vacated == now && pending_.back().node == node;
   if (vacated == now) return true;
   if (swap_forward(node, now)) return true;
   lift(node);
@@ -140,10 +173,12 @@ void Witness::undo() {
   moves_.clear();
 }
 
+bool Witness::issues_later(const Entry& a, const Entry& b) const {
+  return std::pair(cycles_[a.node], a.rank) > std::pair(cycles_[b.node], b.rank);
+}
+
 void Witness::sort_pending() {
-  const auto later = [&](const Entry& a, const Entry& b) {
-    return std::pair(cycles_[a.node], a.rank) > std::pair(cycles_[b.node], b.rank);
-  };
+  const auto later = [this](const Entry& a, const Entry& b) { return issues_later(a, b); };
   // An insertion sort, since few entries are out of place.
   for (auto entry = pending_.begin(); entry != pending_.end(); ++entry) {
     if (entry != pending_.begin() && later(*entry, *(entry - 1))) {

@@ -7,6 +7,8 @@
 //
 // Everything is kept as late as it can be. The current cycle then holds only what it must, and
 // most choices fit in beside that.
+//
+// On a pipeline nothing can be moved, and it vouches only for its own next choice.
 #pragma once
 
 #include <span>
@@ -17,6 +19,9 @@
 #include "supersched/workflows/labels/labels.hpp"
 
 namespace supersched {
+
+/// The state's pins with the choice made.
+Partial partial_after(const ListState& state, Choice choice);
 
 class Witness {
  public:
@@ -36,7 +41,7 @@ class Witness {
  private:
   struct Entry {
     Index node;
-    Index rank;  // In the graph's order.
+    Index rank;  // In an order that runs along the edges.
     bool movable;
   };
   struct Move {
@@ -44,6 +49,7 @@ class Witness {
     Cycle from;
   };
 
+  void list_pending(const ListState& state, std::span<const Index> order);
   [[nodiscard]] bool idle_in(Cycle cycle) const;
   [[nodiscard]] Cycle deadline(Index node) const;
   bool bring_forward(Index node, Cycle now, Budget* budget);
@@ -52,6 +58,7 @@ class Witness {
   void lift(Index node);
   void place(Index node, Cycle cycle);
   void undo();
+  [[nodiscard]] bool issues_later(const Entry& a, const Entry& b) const;
   void sort_pending();
 
   const Problem* problem_;

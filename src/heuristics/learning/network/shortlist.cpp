@@ -25,6 +25,7 @@ ResourceSet resources_of(const Problem& problem, Index node) {
 /// that a candidate would keep beyond this cycle counts too.
 ResourceSet contested_resources(const ListState& state, std::span<const Index> candidates) {
   const Problem& problem = state.problem();
+  if (problem.pipeline) return ~ResourceSet{0};  // Its reservations tell only part of the story.
   std::array<int, limits::kUnitKinds + 1> demand{};
   ResourceSet contested = 0;
   const auto ask = [&](Index node) {
@@ -52,7 +53,7 @@ bool is_pipelined(const Problem& problem, Index node) {
 
 /// Waiting can beat only instructions that are not pipelined, and only for one that is on its way.
 bool may_wait(const ListState& state, std::span<const Index> candidates) {
-  return candidates.size() == state.ready().size() &&
+  return state.can_wait() && candidates.size() == state.ready().size() &&
          state.available().size() > state.ready().size() &&
          std::ranges::none_of(candidates,
                               [&](Index i) { return is_pipelined(state.problem(), i); });
