@@ -14,6 +14,15 @@ namespace {
 /// About what annealing does in its default time.
 constexpr std::uint64_t kAnnealingSteps = 100'000;
 
+/// Sections and saved results know a machine by its name.
+void require_distinct_names(const std::vector<Machine>& machines) {
+  for (const Machine& machine : machines) {
+    if (std::ranges::count(machines, machine.name, &Machine::name) > 1) {
+      throw InputError(fmt::format("two machines are called '{}'", machine.name));
+    }
+  }
+}
+
 }  // namespace
 
 std::string describe_limits(const Limits& limits) {
@@ -75,6 +84,7 @@ std::string ReportArguments::settings(const ReportPlan& plan) const {
 
 ExitStatus ReportArguments::run(ReportPlan plan) const {
   if (csv && batch.json) throw InputError("--csv and --json both print: give only one");
+  require_distinct_names(batch.machines());
   require_safe_to_write(
       html, {batch.files, batch.machine_names, heuristic_names, plan.reads, {batch.output}});
   std::int64_t blocks = 0;
@@ -95,8 +105,9 @@ ExitStatus ReportArguments::run(ReportPlan plan) const {
 
 void ReportArguments::write(ReportPlan& plan, const std::string& coverage) const {
   Report& report = plan.report;
-  report.method = fmt::format("{} Exact solver's limit for each: {}. Seed: {}. {}", coverage,
-                              describe_limits(batch.limits()), seed, report.method);
+  report.method = fmt::format("{} Exact solver's limit for each: {}. Seed: {}.{}{}", coverage,
+                              describe_limits(batch.limits()), seed,
+                              report.method.empty() ? "" : " ", report.method);
   for (Index m = 0; m < count_of(batch.machines()); ++m) report.sections.push_back(plan.section(m));
   // The page first: a reader of the tables may close the pipe early.
   if (!html.empty()) write_file(html, to_html(report));

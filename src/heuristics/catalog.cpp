@@ -1,19 +1,23 @@
 #include "supersched/heuristics/catalog.hpp"
 
 #include <algorithm>
+#include <filesystem>
+#include <iterator>
 #include <vector>
 
 #include <fmt/format.h>
 
 #include "supersched/heuristics/annealing.hpp"
+#include "supersched/heuristics/learning/learned_heuristics.hpp"
 #include "supersched/heuristics/priorities/priorities.hpp"
 #include "supersched/heuristics/priorities/treegion.hpp"
 #include "supersched/models/input_error.hpp"
 
 namespace supersched {
+namespace {
 
-std::span<const Heuristic> builtin_heuristics() {
-  static const std::vector<Heuristic> table{
+std::vector<Heuristic> make_catalog() {
+  std::vector<Heuristic> table{
       {"source-order", "the first ready instruction in the block", source_order_chooser},
       {"earliest-start", "the instruction that could have started soonest", earliest_start_chooser},
       {"critical-path", "the longest latency path to the last exit", critical_path_chooser},
@@ -31,11 +35,19 @@ std::span<const Heuristic> builtin_heuristics() {
        balance_chooser},
       {"treegion", "the number of paths through an instruction, as in treegion scheduling",
        treegion_chooser},
-      {"annealing",
-       "simulated annealing over instruction orders; takes a seed and a limit",
-       {},
-       anneal},
   };
+  std::ranges::move(learned_heuristics(), std::back_inserter(table));
+  table.push_back(
+      {.name = "annealing",
+       .summary = "simulated annealing over instruction orders; takes a seed and a limit",
+       .search = anneal});
+  return table;
+}
+
+}  // namespace
+
+std::span<const Heuristic> builtin_heuristics() {
+  static const std::vector<Heuristic> table = make_catalog();
   return table;
 }
 
@@ -49,6 +61,7 @@ Heuristic find_heuristic(const std::string& name_or_path) {
   const std::span<const Heuristic> table = builtin_heuristics();
   const auto row = std::ranges::find(table, name_or_path, &Heuristic::name);
   if (row != table.end()) return *row;
+  if (std::filesystem::exists(name_or_path)) return load_heuristic(name_or_path);
   throw InputError(fmt::format("no heuristic or file is called '{}'; the built-in ones are {}",
                                name_or_path, fmt::join(builtin_heuristic_names(), ", ")));
 }
