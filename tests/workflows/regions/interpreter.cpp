@@ -1,0 +1,186 @@
+#include "interpreter.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <random>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace supersched::testing {
+namespace {
+
+using Word = std::uint64_t;
+
+Word mixed(Word a, Word b) {
+  Word x = (a ^ (a >> 29U)) * 0x9e3779b97f4a7c15ULL + b;
+  x = (x ^ (x >> 32U)) * 0xbf58476d1ce4e5b9ULL;
+  return x ^ (x >> 31U);
+}
+
+Word hashed(const std::string& text) { return std::hash<std::string>{}(text); }
+
+class Interpreter {
+ public:
+  Interpreter(const Function& function, Word seed, bool loads_are_safe)
+      : function_(function), loads_are_safe_(loads_are_safe) {
+    for (const std::string& name : function.registers) values_.push_back(mixed(seed, hashed(name)));
+  }
+
+  Behaviour run() && {
+    constexpr int kMostBranches = 40;
+    int branches = 0;
+    // A loop without a branch would never end.
+    std::size_t since_branch = 0;
+    for (Index b = 0; branches < kMostBranches; ++since_branch) {
+      const BasicBlock& block = function_.blocks[b];
+      Word last = 0;
+      for (const Operation& operation : block.operations) last = execute(operation);
+      if (since_branch > function_.blocks.size()) return std::move(seen_);
+      if (block.successors.size() == 1) {
+        b = block.successors[0].block;
+        continue;
+      }
+      // Where all ways meet, a branch holds nothing back.
+      if (block.targets().size() != 1) commit();
+      if (block.successors.empty()) {
+        seen_.events.push_back(fmt::format("return {} {}", block.ends_in_branch() ? last : 0,
+                                           mixed(memory_[0], memory_[1])));
+        break;
+      }
+      seen_.events.push_back(fmt::format("branch {}", last));
+      b = block.successors[last % block.successors.size()].block;
+      since_branch = 0;
+      ++branches;
+    }
+    return std::move(seen_);
+  }
+
+ private:
+  void commit() {
+    std::ranges::sort(unsafe_);
+    seen_.unsafe.push_back(std::exchange(unsafe_, {}));
+  }
+
+  /// Memory is one word for each of two tags. An access without a tag touches both.
+  [[nodiscard]] bool touches(const Operation& operation, std::size_t word) const {
+    if (operation.kind == OperationKind::kCall || operation.alias == kAnyMemory) return true;
+    return operation.alias >= 0 && (function_.aliases[operation.alias] == "a") == (word == 0);
+  }
+
+  Word execute(const Operation& operation) {
+    if (operation.instruction.op == "copy") {
+      return values_[operation.defs[0]] = values_[operation.uses[0]];
+    }
+    const bool calls = operation.kind == OperationKind::kCall;
+    const bool loads = operation.kind == OperationKind::kLoad;
+    const bool stores = operation.kind == OperationKind::kStore;
+    const bool has_convention = calls || operation.instruction.op.starts_with("return");
+    Word result = hashed(operation.instruction.op);
+    for (const Register reg : operation.uses) {
+      result = mixed(result, values_[reg]);
+      if (has_convention) result = mixed(result, hashed(function_.registers[reg]));
+    }
+    for (std::size_t word = 0; word < memory_.size(); ++word) {
+      if ((loads || calls) && touches(operation, word)) result = mixed(result, memory_[word]);
+    }
+    for (std::size_t word = 0; word < memory_.size(); ++word) {
+      if ((stores || calls) && touches(operation, word))
+        memory_[word] = mixed(memory_[word], result);
+    }
+    for (std::size_t k = 0; k < operation.defs.size(); ++k) {
+      const Register reg = operation.defs[k];
+      values_[reg] = mixed(result, calls ? hashed(function_.registers[reg]) : k);
+    }
+    if (stores || calls || operation.kind == OperationKind::kDiv || (loads && !loads_are_safe_)) {
+      // A call may not return, so what may trap must also stay between the same two calls.
+      unsafe_.push_back(
+          fmt::format("{} {} after {} calls", operation.instruction.op, result, calls_));
+    }
+    calls_ += calls ? 1 : 0;
+    return result;
+  }
+
+  const Function& function_;
+  bool loads_are_safe_;
+  std::vector<Word> values_;
+  std::array<Word, 2> memory_{1, 2};
+  int calls_ = 0;
+  std::vector<std::string> unsafe_;
+  Behaviour seen_;
+};
+
+class FunctionMaker {
+ public:
+  explicit FunctionMaker(unsigned seed) : engine_(seed) {}
+
+  nlohmann::json make() {
+    nlohmann::json blocks;
+    for (int b = 0; b < size_; ++b) blocks.push_back(make_block(b));
+    return {{"name", "random"}, {"blocks", blocks}};
+  }
+
+ private:
+  int below(int count) { return static_cast<int>(engine_() % count); }
+
+  std::vector<std::string> some_registers(int count) {
+    std::vector<std::string> names(count);
+    // The first is also the first name that renaming would like to make.
+    for (std::string& name : names) name = fmt::format("%t{}", below(registers_));
+    return names;
+  }
+
+  nlohmann::json make_operation(const char* name, const char* class_name, int defs) {
+    return {{"op", fmt::format("{}{}", name, ++operations_)},
+            {"class", class_name},
+            {"latency", below(4)},
+            {"defs", some_registers(defs)},
+            {"uses", some_registers(below(3))}};
+  }
+
+  nlohmann::json make_body_operation() {
+    constexpr std::array kKinds{"load", "load", "load", "store", "store", "call", "div", "fmul"};
+    constexpr std::array kAliases{"a", "b", "constant"};
+    if (below(2) == 0) return make_operation("add", "integer", below(8) == 0 ? 2 : 1);
+    const std::string kind = kKinds.at(below(kKinds.size()));
+    const bool accesses = kind == "load" || kind == "store";
+    nlohmann::json operation = make_operation(kind.c_str(), accesses ? "memory" : "float",
+                                              kind == "store" ? below(4) / 3 : 1);
+    operation["kind"] = kind;
+    if (accesses && below(3) != 0) operation["alias"] = kAliases.at(below(kind == "load" ? 3 : 2));
+    return operation;
+  }
+
+  nlohmann::json make_block(int b) {
+    constexpr std::array kWays{0, 1, 1, 1, 2, 2, 2, 2, 2, 4};
+    const int ways = b + 1 == size_ ? 0 : kWays.at(below(kWays.size()));
+    nlohmann::json successors = nlohmann::json::array();
+    for (int k = 0; k < ways; ++k) {
+      const int target = below(3) == 0 ? below(size_) : std::min(++frontier_, size_ - 1);
+      successors.push_back({target, below(5)});
+    }
+    nlohmann::json code = nlohmann::json::array();
+    for (int k = below(6); k > 0; --k) code.push_back(make_body_operation());
+    if (ways != 1 || below(2) == 0) {
+      code.push_back(make_operation(ways == 0 ? "return" : "branch", "branch", below(6) / 5));
+    }
+    return {{"count", 10 * below(6)}, {"successors", successors}, {"instructions", code}};
+  }
+
+  std::mt19937 engine_;
+  int size_ = 1 + below(14);
+  int registers_ = 2 + below(8);
+  int operations_ = 0;
+  int frontier_ = 0;  // The last block that a forward edge leads to.
+};
+
+}  // namespace
+
+Behaviour interpret(const Function& function, std::uint64_t seed, bool loads_are_safe) {
+  return Interpreter(function, seed, loads_are_safe).run();
+}
+
+std::string random_function(unsigned seed) { return FunctionMaker(seed).make().dump(); }
+
+}  // namespace supersched::testing
