@@ -70,17 +70,17 @@ void DependenceBuilder::write(Index instruction, Index place) {
 }
 
 void DependenceBuilder::access_memory(const MemoryAccess& access, bool reads) {
-  std::vector<Alias> written;  // Earlier accesses with these tags precede a write already passed.
+  if (access.alias >= count_of(shielded_for_)) shielded_for_.resize(access.alias + 1, -1);
   for (auto earlier = accesses_.rbegin(); earlier != accesses_.rend(); ++earlier) {
     const bool overlaps = access.alias < 0 || earlier->alias < 0 || access.alias == earlier->alias;
     if (!overlaps || !(access.writes || earlier->writes)) continue;
-    if (std::ranges::find(written, earlier->alias) != written.end()) continue;
+    if (earlier->alias >= 0 && shielded_for_[earlier->alias] == access.instruction) continue;
     const Hazard after_write = reads ? Hazard::kTrue : Hazard::kOutput;
     depend(earlier->instruction, access.instruction, earlier->writes ? after_write : Hazard::kAnti,
            kNoRegister);
     if (!earlier->writes) continue;
     if (earlier->alias < 0 || earlier->alias == access.alias) break;
-    written.push_back(earlier->alias);
+    shielded_for_[earlier->alias] = access.instruction;
   }
   accesses_.push_back(access);
 }

@@ -112,6 +112,8 @@ class DependenceBuilder {
   std::vector<Read> reads_;
   std::vector<Change> changes_;
   std::vector<MemoryAccess> accesses_;
+  /// For each tag, the last instruction that was put after a write with it, and so after all else.
+  std::vector<Index> shielded_for_;
   std::vector<Branch> branches_;
   std::vector<Dependence> found_;
 };

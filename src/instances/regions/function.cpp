@@ -5,7 +5,7 @@
 namespace supersched {
 
 bool Operation::transfers_control() const {
-  return kind == OperationKind::kPlain && instruction.class_name == "branch";
+  return kind == OperationKind::kPlain && instruction.class_name == kBranchClass;
 }
 
 std::vector<Successor> BasicBlock::targets() const {

@@ -17,6 +17,8 @@ enum class OperationKind : std::uint8_t { kLoad, kStore, kCall, kDiv, kFmul, kFd
 inline constexpr std::array<std::string_view, 7> kOperationKindNames{
     "load", "store", "call", "div", "fmul", "fdiv", "default"};
 
+inline constexpr std::string_view kBranchClass = "branch";
+
 struct Operation {
   Instruction instruction{};
   OperationKind kind = OperationKind::kPlain;

@@ -16,6 +16,7 @@ namespace {
 constexpr std::string_view kConstantAlias = "constant";
 /// Far above any profile, and far enough below the largest double for sums of products.
 constexpr double kLargestCount = 1e100;
+constexpr double kLargestRounding = 0.01;  // Of one probability.
 
 /// Numbers names in the order in which they first appear.
 class NameTable {
@@ -68,7 +69,16 @@ Successor read_successor(const Json& pair, Index block_count) {
 /// Counts serve as well as probabilities, and a branch that never ran goes each way alike.
 void normalize_probabilities(std::vector<Successor>& successors) {
   double total = 0;
-  for (const Successor& next : successors) total += next.probability;
+  bool whole = true;
+  for (const Successor& next : successors) {
+    total += next.probability;
+    whole = whole && next.probability == std::floor(next.probability);
+  }
+  const double rounding = kLargestRounding * count_of(successors);
+  if (!whole && std::abs(total - 1) > rounding) {
+    throw InputError(fmt::format(
+        "its successors' probabilities sum to {:g}, but must sum to 1 or be whole counts", total));
+  }
   for (Successor& next : successors) {
     next.probability = total > 0 ? next.probability / total : 1.0 / count_of(successors);
   }
@@ -95,13 +105,19 @@ class FunctionReader {
             within("instruction", block.operations.size(), [&] { return read_operation(item); }));
       }
     }
-    if (block.successors.size() > 1 && block.operations.empty()) {
-      throw InputError("it has several successors, but no branch to end in");
+    if (block.successors.size() > 1 &&
+        (block.operations.empty() || !may_be_branch(block.operations.back()))) {
+      throw InputError("it has several successors, but does not end in a branch");
     }
     return block;
   }
 
  private:
+  /// Only a machine with a class "branch" tells branches from other operations.
+  [[nodiscard]] bool may_be_branch(const Operation& operation) const {
+    return operation.instruction.class_name == kBranchClass || !has_class(machine_, kBranchClass);
+  }
+
   Operation read_operation(const Json& object) {
     const JsonObject fields(object, {"op", "class", "latency", "occupancy", "serializing", "kind",
                                      "alias", "defs", "uses", "cycle"});
@@ -175,6 +191,10 @@ std::string basic_block_to_json(const BasicBlock& block, const Function& functio
 }
 
 }  // namespace
+
+bool has_class(const Machine& machine, std::string_view name) {
+  return std::ranges::count(machine.classes, name, &InstructionClass::name) > 0;
+}
 
 std::optional<Cycle> latency_of(OperationKind kind, const Machine& machine) {
   for (const OperationKind wanted : {kind, OperationKind::kPlain}) {

@@ -13,6 +13,9 @@ namespace supersched {
 /// machine spells them. Or an InputError that names the block.
 Function parse_function(const Record& record, const Machine& machine);
 
+/// Spelt exactly so.
+bool has_class(const Machine& machine, std::string_view name);
+
 /// The latency that the machine sets for a kind of operation, if it sets one.
 std::optional<Cycle> latency_of(OperationKind kind, const Machine& machine);
 

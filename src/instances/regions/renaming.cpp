@@ -109,8 +109,7 @@ void keep_those_worth_a_copy(std::vector<RegionValue>& values, const Region& reg
 /// A float's copy is a float operation. Any other is an integer one, if the machine has such.
 Operation repair_copy(const Operation& writer, const Machine& machine) {
   std::string_view class_name = writer.instruction.class_name;
-  if (class_name != "float" &&
-      std::ranges::count(machine.classes, "integer", &InstructionClass::name) > 0) {
+  if (class_name != "float" && has_class(machine, "integer")) {
     class_name = "integer";
   }
   return {.instruction = {.class_name = std::string(class_name),

@@ -132,6 +132,9 @@ TEST_CASE("a malformed function is refused by block and cause") {
   refused(R"({"count": 1, "successors": [[0, 1], [1, 1]]})", "block 1: it has several successors");
   refused(R"({"count": 1, "successors": [0]})", "pairs of block and probability");
   refused(R"({"count": 1, "successors": [[0, -1]]})", "block 1: \"successors\"");
+  refused(R"({"count": 1, "successors": [[0, 0.8], [1, 0.8]]})", "block 1: its successors' prob");
+  refused(R"({"count": 1, "successors": [[0, 1], [1, 1]], "instructions": [{"class": "memory"}]})",
+          "does not end in a branch");
   refused(R"({"count": -1})", "block 1: \"count\"");
   refused(R"({"count": 1, "instructions": [{"class": "vector"}]})",
           "block 1: instruction 0: unknown class");

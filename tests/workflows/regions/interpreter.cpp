@@ -26,6 +26,7 @@ class Interpreter {
   Interpreter(const Function& function, Word seed, bool loads_are_safe)
       : function_(function), loads_are_safe_(loads_are_safe) {
     for (const std::string& name : function.registers) values_.push_back(mixed(seed, hashed(name)));
+    for (const std::string& tag : function.aliases) memory_[tag] = hashed(tag);
   }
 
   Behaviour run() && {
@@ -45,8 +46,8 @@ class Interpreter {
       // Where all ways meet, a branch holds nothing back.
       if (block.targets().size() != 1) commit();
       if (block.successors.empty()) {
-        seen_.events.push_back(fmt::format("return {} {}", block.ends_in_branch() ? last : 0,
-                                           mixed(memory_[0], memory_[1])));
+        seen_.events.push_back(fmt::format("return {}", block.ends_in_branch() ? last : 0));
+        for (const auto& [tag, word] : memory_) seen_.events.push_back(std::to_string(word));
         break;
       }
       seen_.events.push_back(fmt::format("branch {}", last));
@@ -63,10 +64,10 @@ class Interpreter {
     seen_.unsafe.push_back(std::exchange(unsafe_, {}));
   }
 
-  /// Memory is one word for each of two tags. An access without a tag touches both.
-  [[nodiscard]] bool touches(const Operation& operation, std::size_t word) const {
+  /// Memory is one word for each tag, and one more. An access without a tag touches them all.
+  [[nodiscard]] bool touches(const Operation& operation, const std::string& tag) const {
     if (operation.kind == OperationKind::kCall || operation.alias == kAnyMemory) return true;
-    return operation.alias >= 0 && (function_.aliases[operation.alias] == "a") == (word == 0);
+    return operation.alias >= 0 && function_.aliases[operation.alias] == tag;
   }
 
   Word execute(const Operation& operation) {
@@ -82,12 +83,15 @@ class Interpreter {
       result = mixed(result, values_[reg]);
       if (has_convention) result = mixed(result, hashed(function_.registers[reg]));
     }
-    for (std::size_t word = 0; word < memory_.size(); ++word) {
-      if ((loads || calls) && touches(operation, word)) result = mixed(result, memory_[word]);
+    if (loads || calls) {
+      for (const auto& [tag, word] : memory_) {
+        if (touches(operation, tag)) result = mixed(result, word);
+      }
     }
-    for (std::size_t word = 0; word < memory_.size(); ++word) {
-      if ((stores || calls) && touches(operation, word))
-        memory_[word] = mixed(memory_[word], result);
+    if (stores || calls) {
+      for (auto& [tag, word] : memory_) {
+        if (touches(operation, tag)) word = mixed(word, result);
+      }
     }
     for (std::size_t k = 0; k < operation.defs.size(); ++k) {
       const Register reg = operation.defs[k];
@@ -105,7 +109,7 @@ class Interpreter {
   const Function& function_;
   bool loads_are_safe_;
   std::vector<Word> values_;
-  std::array<Word, 2> memory_{1, 2};
+  std::map<std::string, Word> memory_{{"", 0}};
   int calls_ = 0;
   std::vector<std::string> unsafe_;
   Behaviour seen_;

@@ -8,6 +8,7 @@
 #include "interpreter.hpp"
 #include "supersched/heuristics/catalog.hpp"
 #include "supersched/instances/builtin_machines.hpp"
+#include "supersched/instances/record_reader.hpp"
 #include "supersched/instances/regions/function_file.hpp"
 #include "supersched/workflows/schedule_block.hpp"
 #include "supersched/workflows/solve_block.hpp"
@@ -65,6 +66,23 @@ TEST_CASE("a scheduled function computes what the original does") {
   CHECK(blocks_added > 500);
   CHECK(copies_kept > 100);
   CHECK(copies_kept < copies_made);
+}
+
+TEST_CASE("so do the functions of a real program") {
+  const Machine& machine = *find_builtin_machine("eight-cons");
+  const Heuristic heuristic = find_heuristic("treegion");
+  const std::array<std::string, 1> file{SUPERSCHED_SOURCE_DIR
+                                        "/instances/functions/zlib.jsonl.zst"};
+  for_each_record(file, [&](const Record& record) {
+    const Function original = parse_function(record, machine);
+    const Function scheduled = schedule_function(
+        form_function(original, kDuplicatedTreegions, machine),
+        [&](const Block& block) { return schedule_block(block, machine, heuristic); });
+    INFO(original.name);
+    for (std::uint64_t input = 0; input < 20; ++input) {
+      REQUIRE(interpret(scheduled, input, true) == interpret(original, input, true));
+    }
+  });
 }
 
 }  // namespace supersched::testing
