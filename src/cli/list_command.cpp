@@ -12,8 +12,10 @@ namespace {
 
 std::string machine_summary(const Machine& machine) {
   std::vector<std::string> units;
-  for (const Unit& unit : machine.units)
+  units.reserve(machine.units.size());
+  for (const Unit& unit : machine.units) {
     units.push_back(fmt::format("{} {}", unit.count, unit.name));
+  }
   return fmt::format("{}-issue; units: {}{}{}", machine.issue_width, fmt::join(units, ", "),
                      machine.ignore_occupancy ? "; fully pipelined" : "",
                      machine.ignore_serializing ? "; nothing serializes" : "");
@@ -29,8 +31,9 @@ class ListCommand final : public Command {
     Table heuristics{.columns = {"heuristic", "what it does"}};
     for (const Heuristic& h : builtin_heuristics()) heuristics.rows.push_back({h.name, h.summary});
     Table machines{.columns = {"machine", "what it has"}};
-    for (const Machine& m : builtin_machines())
+    for (const Machine& m : builtin_machines()) {
       machines.rows.push_back({m.name, machine_summary(m)});
+    }
     print(json_ ? json_lines(heuristics) + json_lines(machines)
                 : to_terminal(heuristics) + '\n' + to_terminal(machines));
     return ExitStatus::kSuccess;

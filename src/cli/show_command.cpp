@@ -49,8 +49,9 @@ class ShowCommand final : public Command {
     if (svg_.empty() && !heuristic_names_.empty()) throw InputError("--heuristic needs --svg");
     if (!svg_.empty() && svg_ == dot_) throw InputError("--dot and --svg need different files");
     for (const std::string& path : {dot_, svg_}) {
-      if (path != "-")
+      if (path != "-") {
         require_safe_to_write(path, {arguments_.files, {machine_name_}, heuristic_names_});
+      }
     }
   }
 
@@ -59,8 +60,9 @@ class ShowCommand final : public Command {
                                                      const Machine& machine) const {
     std::vector<TitledSchedule> schedules;
     const auto add = [&](std::string_view by, Result result) {
-      if (!result.cost)
+      if (!result.cost) {
         throw InputError(fmt::format("{} found no schedule that keeps the pins", by));
+      }
       schedules.push_back(titled_schedule(by, *result.cost, std::move(result.cycles)));
     };
     for (const std::string& name : heuristic_names_) {

@@ -32,6 +32,7 @@ class Annealer {
   Annealer(const Problem& problem, Schedule start, std::uint64_t seed, Budget& budget)
       : problem_(&problem),
         budget_(&budget),
+        ticks_per_move_(problem.horizon() + problem.graph.edge_count()),
         random_(seed),
         placer_(problem),
         best_(std::move(start)),
@@ -77,8 +78,9 @@ class Annealer {
     std::ranges::stable_sort(order, {}, [&](Index i) { return best_[i]; });
     if (!problem_->pipeline) return order;
     // The order within a cycle matters there. The artificial exit, if any, stays last.
-    if (const auto issued = pipeline_order(*problem_, best_))
+    if (const auto issued = pipeline_order(*problem_, best_)) {
       std::ranges::copy(*issued, order.begin());
+    }
     return order;
   }
 
@@ -103,7 +105,8 @@ class Annealer {
 
   /// Moves the range's first node to its end, with all in the range that it reaches by `arcs`.
   template <class Iterator>
-  void drag(Iterator begin, Iterator end, std::span<const Arc> (Graph::*arcs)(Index) const) {
+  void drag(const Iterator& begin, const Iterator& end,
+            std::span<const Arc> (Graph::*arcs)(Index) const) {
     dragged_[*begin] = ++move_;
     carried_.clear();
     Iterator kept = begin;
@@ -120,7 +123,7 @@ class Annealer {
 
   /// The cost of `trial_`, whose nodes before `first` keep their cycles.
   Cost place_from(Index first) {
-    budget_->charge(2 * problem_->size() + problem_->graph.edge_count());
+    budget_->charge(ticks_per_move_);
     placer_.clear();
     for (Index p = 0; p < first; ++p) placer_.put(trial_[p], cycles_[trial_[p]]);
     for (Index p = first; p < problem_->size(); ++p) {
@@ -131,6 +134,7 @@ class Annealer {
 
   const Problem* problem_;
   Budget* budget_;
+  std::uint64_t ticks_per_move_;
   std::mt19937_64 random_;
   Placer placer_;
   Schedule best_;

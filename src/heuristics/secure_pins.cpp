@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <random>
+#include <ranges>
 
 #include "supersched/bounds/critical_path.hpp"
 #include "supersched/heuristics/list_state.hpp"
@@ -44,9 +45,9 @@ class PinSearch {
   }
 
   std::optional<Index> first_late() {
-    for (auto i = awaited_.rbegin(); i != awaited_.rend(); ++i) {
-      for (const Arc& arc : problem_->graph.predecessors(*i)) {
-        urgency_[arc.node] = std::min(urgency_[arc.node], urgency_[*i]);
+    for (const Index i : std::views::reverse(awaited_)) {
+      for (const Arc& arc : problem_->graph.predecessors(i)) {
+        urgency_[arc.node] = std::min(urgency_[arc.node], urgency_[i]);
       }
     }
     std::vector<Index> order = awaited_;
@@ -71,7 +72,7 @@ class PinSearch {
   std::vector<Index> awaited_;   // The pins and all that comes before one, in the graph's order.
   std::vector<double> urgency_;  // The lowest goes first.
   Placer placer_;
-  std::minstd_rand random_{1};  // NOLINT(cert-msc51-cpp): the same input gives the same schedule.
+  std::minstd_rand random_{1};  // The same input gives the same schedule.
 };
 
 }  // namespace

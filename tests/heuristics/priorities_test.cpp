@@ -25,7 +25,8 @@ Problem sketch_problem(const Block& block, const char* machine = "realistic-1") 
 }
 
 Schedule cycles_by(const char* heuristic, const Block& block, const char* machine = "realistic-1") {
-  return run_heuristic(find_heuristic(heuristic), sketch_problem(block, machine)).value();
+  return run_heuristic(find_heuristic(heuristic), sketch_problem(block, machine))
+      .value_or(Schedule{});
 }
 
 /// The heuristic's choice between two ready instructions, after `issued`.
@@ -35,7 +36,7 @@ Index choice_by(const char* heuristic, const Block& block, Index a, Index b,
   ListState state(problem);
   for (const Index node : issued) state.issue(node);
   const Chooser choose = find_heuristic(heuristic).chooser(problem);
-  const Index choice = choose(state, std::vector{a, b}).value();
+  const Index choice = choose(state, std::vector{a, b}).value_or(-1);
   CHECK(choose(state, std::vector{b, a}) == choice);
   return choice;
 }

@@ -15,8 +15,8 @@ Block block_of_exits(const std::vector<double>& weights) {
 
 std::vector<double> exit_weights(const Block& block) {
   std::vector<double> weights;
-  for (const Instruction& instruction : block.instructions)
-    weights.push_back(instruction.exit.value());
+  weights.reserve(block.instructions.size());
+  for (const Instruction& i : block.instructions) weights.push_back(i.exit.value_or(-1));
   return weights;
 }
 
@@ -25,8 +25,9 @@ double share_measured(const ProfileError& error, double chance, double wanted) {
   constexpr int kDraws = 20'000;
   std::mt19937_64 random(1);
   int hits = 0;
-  for (int draw = 0; draw < kDraws; ++draw)
+  for (int draw = 0; draw < kDraws; ++draw) {
     hits += error.measure(chance, 1, random) == wanted ? 1 : 0;
+  }
   return static_cast<double>(hits) / kDraws;
 }
 

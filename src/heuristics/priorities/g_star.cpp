@@ -67,6 +67,7 @@ class PartScheduler {
 /// after it, and goes with that one. Of equal ranks the first exit is taken.
 std::vector<Index> retired_exits(const Problem& problem, const Schedule& cycles) {
   std::vector<Cost> weight_so_far;
+  weight_so_far.reserve(problem.exits.size());
   Cost sum = 0;
   for (const Exit& exit : problem.exits) weight_so_far.push_back(sum += exit.weight);
   const auto ranks_lower = [&](Index a, Index b) {

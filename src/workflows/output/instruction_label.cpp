@@ -6,6 +6,7 @@ namespace supersched {
 
 std::vector<std::string> instruction_labels(const Block& block) {
   std::vector<std::string> labels;
+  labels.reserve(block.instructions.size());
   for (const Instruction& instruction : block.instructions) {
     labels.push_back(fmt::format("{} {}", labels.size(),
                                  instruction.op.empty() ? instruction.class_name : instruction.op));

@@ -89,8 +89,9 @@ std::string to_terminal(const Table& table) {
     }
   }
   std::string out = table.title.empty() ? "" : printable(table.title) + '\n';
-  for (const std::string& line : lines)
+  for (const std::string& line : lines) {
     out += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
   if (!table.note.empty()) out += wrapped(printable(table.note)) + '\n';
   return out;
 }

@@ -50,8 +50,9 @@ Result exact_result(const Comparison& comparison, const Task& task, const Block&
   if (!comparison.solved.empty()) {
     const std::optional<ResultLine> line = comparison.solved[m].find(task.index, block.name);
     // Another machine's optimum may be a valid schedule here, but its bound is not.
-    if (line && !line->error && line->machine == machine.name)
+    if (line && !line->error && line->machine == machine.name) {
       return trusted(block, machine, *line);
+    }
   }
   // It starts cold, so that its time is that of `solve`.
   return solve_block(block, machine, {.limits = task.limits, .seed = comparison.options.seed});
@@ -109,6 +110,7 @@ SavedResults load_saved_results(const std::string& path, std::span<const Machine
 
 std::vector<std::string> Comparison::scheduler_names() const {
   std::vector<std::string> names;
+  names.reserve(outsiders.size() + heuristics.size() + 1);
   for (const OutsideScheduler& outsider : outsiders) names.push_back(outsider.name);
   for (const Heuristic& heuristic : heuristics) names.push_back(heuristic.name);
   names.emplace_back(kExactName);

@@ -127,8 +127,9 @@ class BlockStudy {
     double cost = measurement.optimum.cost;
     for (const Trial& trial : trials_) {
       for (Index s = 1; s < count_of(trial.costs); ++s) {
-        if (trial.costs[s] > cost)
+        if (trial.costs[s] > cost) {
           std::tie(worst, scheduler, cost) = std::tuple(&trial, s, trial.costs[s]);
+        }
       }
     }
     if (worst == nullptr) return;
@@ -157,7 +158,7 @@ std::vector<Scenario> study_scenarios(std::span<const double> policies, int tria
                                   {.name = "1 input", .inputs = 1, .trials = trials},
                                   {.name = "30 inputs", .inputs = 30, .trials = trials}};
   for (const double policy : policies) {
-    if (!(policy >= 0 && policy < 100)) {
+    if (policy < 0 || policy >= 100) {
       throw InputError(fmt::format("a policy must be at least 0 and under 100, not {}", policy));
     }
     if (std::ranges::count(policies, policy) > 1) {
@@ -178,8 +179,9 @@ Job study_job(const Study& study) {
   const auto memo = std::make_shared<ScheduleMemo>();
   return measuring_job(
       study.machines, [&study, memo](const Task& task, const Block& block, Index m) {
-        if (!block.nodes.empty())
+        if (!block.nodes.empty()) {
           throw InputError("study takes superblocks and basic blocks, not treegions");
+        }
         memo->turn_to(block, m);
         return BlockStudy(study, task, block, study.machines[m]).run(*memo);
       });

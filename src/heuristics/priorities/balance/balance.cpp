@@ -71,9 +71,9 @@ class Balance {
         needs_[k].reset();
         continue;
       }
-      if (!needs_[k]) needs_[k].emplace(*problem_, k, bounds_.to_exit(k));
+      if (!needs_[k]) needs_[k] = std::make_unique<ExitNeeds>(*problem_, k, bounds_.to_exit(k));
       needs_[k]->update(state, heads_);
-      open_.push_back(&*needs_[k]);
+      open_.push_back(needs_[k].get());
     }
   }
 
@@ -134,7 +134,7 @@ class Balance {
   const Problem* problem_;
   ExitBounds bounds_;
   std::vector<Index> by_weight_;
-  std::vector<std::optional<ExitNeeds>> needs_;  // For each exit, while it is weighed.
+  std::vector<std::unique_ptr<ExitNeeds>> needs_;  // For each exit, while it is weighed.
   std::vector<Cycle> heads_;
   std::vector<const ExitNeeds*> open_;  // In the order in which they are offered a place.
 };
