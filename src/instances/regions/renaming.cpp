@@ -19,10 +19,11 @@ struct RegionValue {
   Index repair_node = -1;  ///< The lowest above every exit that needs it; -1 if none does.
 };
 
+/// A call's registers are the calling convention's, and a branch in mid-block is not understood.
 bool has_fixed_operands(const Region& region, Index i) {
   const Operation& operation = region.operations[i];
-  if (operation.kind == OperationKind::kCall) return true;
-  return region.is_end(i) ? region.nodes[region.node_of(i)].returns : operation.transfers_control();
+  return operation.kind == OperationKind::kCall ||
+         (operation.transfers_control() && !region.is_end(i));
 }
 
 Index common_ancestor(const Region& region, Index a, Index b) {
@@ -51,12 +52,16 @@ std::vector<RegionValue> find_contested_values(const Region& region, bool specul
     return *std::ranges::find(values.begin() + first_value[writer], values.end(), reg,
                               &RegionValue::reg);
   };
-  const RegionFlow flow = find_flow(region, speculate_loads);
+  RegionFlow flow = find_flow(region, speculate_loads);
   for (const auto& [from, to, hazard, reg] : flow.dependences) {
     if (hazard != Hazard::kTrue || reg == kNoRegister) continue;
     RegionValue& value = value_of(from, reg);
-    value.readers.push_back(to);
     value.fixed = value.fixed || has_fixed_operands(region, to);
+    if (region.is_end(to) && region.nodes[region.node_of(to)].returns) {
+      flow.escapes.push_back({from, reg, region.node_of(to)});  // The caller reads it.
+    } else {
+      value.readers.push_back(to);
+    }
   }
   for (const auto& [writer, reg, node] : flow.escapes) {
     Index& lowest = value_of(writer, reg).repair_node;

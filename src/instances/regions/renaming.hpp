@@ -8,7 +8,7 @@ namespace supersched {
 
 /// Renames each value that shares its register and dies within the region. One that is live out
 /// needs a repair copy, and is renamed only if that lets it feed the region's code sooner and the
-/// copy need not delay an exit. Calls and returns keep their registers, and so do branches'
+/// copy need not delay an exit. Calls keep their registers, and so do branches'
 /// results.
 void rename_values(Region& region, const Machine& machine);
 
