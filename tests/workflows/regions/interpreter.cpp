@@ -71,7 +71,7 @@ class Interpreter {
   }
 
   Word execute(const Operation& operation) {
-    if (operation.instruction.op == "copy") {
+    if (operation.instruction.op == "copy" && operation.uses.size() == 1) {
       return values_[operation.defs[0]] = values_[operation.uses[0]];
     }
     const bool calls = operation.kind == OperationKind::kCall;
