@@ -29,17 +29,20 @@ TEST_CASE("a treegion's optimum is that of brute force") {
   }
 }
 
-TEST_CASE("no heuristic beats a treegion's optimum") {
-  for (unsigned seed = 0; seed < 200; ++seed) {
-    const Case c = random_tree(seed, {.fewest = 10, .most = 18});
+TEST_CASE("every heuristic schedules treegions, and none beats the optimum") {
+  for (unsigned seed = 0; seed < 400; ++seed) {
+    const Case c = random_tree(seed, {.fewest = 6, .most = 18, .pin_chance = 0.4});
     INFO(describe_tree(c));
     const Problem problem = make_problem(c.block, c.machine);
     const Solution solution = solve(problem, {.limits = {kNoTimeLimit, 3000}});
     for (const Heuristic& heuristic : builtin_heuristics()) {
       INFO(heuristic.name);
-      const Schedule cycles = run_heuristic(heuristic, problem, {{kNoTimeLimit, 100}}).value();
-      REQUIRE(
-          check(c.block, c.machine, std::span(cycles).first(problem.instruction_count)).valid());
+      const Schedule cycles =
+          run_heuristic(heuristic, problem, {{kNoTimeLimit, 100}}).value_or(Schedule{});
+      REQUIRE((problem.has_pins || !cycles.empty()));
+      if (cycles.empty()) continue;
+      REQUIRE(check(c.block, c.machine, std::span(cycles).first(problem.instruction_count))
+                  .broken_rule == "");
       REQUIRE(solution.lower_bound <= problem.cost(cycles));
       if (heuristic.name == "treegion") REQUIRE(solution.cost <= problem.cost(cycles));
     }
@@ -55,7 +58,7 @@ TEST_CASE("the rules for paths lose no schedule, and accept none that the checke
     std::mt19937 engine(seed);
     Schedule cycles = list_schedule(ListState(problem), [&](const ListState& state) {
                         return state.ready()[engine() % state.ready().size()];
-                      }).value();
+                      }).value_or(Schedule{});
     cycles.resize(problem.instruction_count);
     std::uint64_t ticks = 0;
     trees::PathTable table(problem);

@@ -48,7 +48,8 @@ bool SharedCycles::fill(Index segment, std::uint64_t& ticks) {
     while (room > 0 && !waiting_.empty()) {
       const int placed = std::min(room, waiting_.front().amount);
       room -= placed;
-      if ((waiting_.front().amount -= placed) > 0) break;
+      waiting_.front().amount -= placed;
+      if (waiting_.front().amount > 0) break;
       std::ranges::pop_heap(waiting_, {}, &Piece::first);
       waiting_.pop_back();
     }

@@ -1,6 +1,7 @@
 #include "supersched/instances/regions/dependences.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 
 namespace supersched {
@@ -71,16 +72,16 @@ void DependenceBuilder::write(Index instruction, Index place) {
 
 void DependenceBuilder::access_memory(const MemoryAccess& access, bool reads) {
   if (access.alias >= count_of(shielded_for_)) shielded_for_.resize(access.alias + 1, -1);
-  for (auto earlier = accesses_.rbegin(); earlier != accesses_.rend(); ++earlier) {
-    const bool overlaps = access.alias < 0 || earlier->alias < 0 || access.alias == earlier->alias;
-    if (!overlaps || !(access.writes || earlier->writes)) continue;
-    if (earlier->alias >= 0 && shielded_for_[earlier->alias] == access.instruction) continue;
+  for (const MemoryAccess& earlier : std::views::reverse(accesses_)) {
+    const bool overlaps = access.alias < 0 || earlier.alias < 0 || access.alias == earlier.alias;
+    if (!overlaps || !(access.writes || earlier.writes)) continue;
+    if (earlier.alias >= 0 && shielded_for_[earlier.alias] == access.instruction) continue;
     const Hazard after_write = reads ? Hazard::kTrue : Hazard::kOutput;
-    depend(earlier->instruction, access.instruction, earlier->writes ? after_write : Hazard::kAnti,
+    depend(earlier.instruction, access.instruction, earlier.writes ? after_write : Hazard::kAnti,
            kNoRegister);
-    if (!earlier->writes) continue;
-    if (earlier->alias < 0 || earlier->alias == access.alias) break;
-    shielded_for_[earlier->alias] = access.instruction;
+    if (!earlier.writes) continue;
+    if (earlier.alias < 0 || earlier.alias == access.alias) break;
+    shielded_for_[earlier.alias] = access.instruction;
   }
   accesses_.push_back(access);
 }

@@ -1,6 +1,7 @@
 #include "supersched/instances/regions/formation.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "supersched/models/limits.hpp"
@@ -52,9 +53,9 @@ RegionShape grow_region(const Function& function, const Predecessors& predecesso
     }
     operations += count_of(block.operations);
     const std::vector<Successor> wanted = wanted_successors(block, growth);
-    for (auto next = wanted.rbegin(); next != wanted.rend(); ++next) {
-      if (next->block == 0 || next->block == root || predecessors[next->block].size() > 1) continue;
-      pending.push_back({next->block, count_of(members)});
+    for (const Successor& next : std::views::reverse(wanted)) {
+      if (next.block == 0 || next.block == root || predecessors[next.block].size() > 1) continue;
+      pending.push_back({next.block, count_of(members)});
     }
     members.push_back(member);
   }

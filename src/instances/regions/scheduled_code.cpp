@@ -1,6 +1,7 @@
 #include "supersched/instances/regions/scheduled_code.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "supersched/models/tree.hpp"
@@ -42,23 +43,22 @@ bool copy_is_needed(const Region& region, const Operation& copy) {
     bool renamed = false;
   };
   std::vector<Live> live_after(region.nodes.size());
-  for (auto operation = region.operations.rbegin(); operation != region.operations.rend();
-       ++operation) {
-    const RegionNode& node = region.nodes[operation->instruction.node];
-    Live& live = live_after[operation->instruction.node];
-    if (operation->instruction.exit) {
+  for (const Operation& operation : std::views::reverse(region.operations)) {
+    const RegionNode& node = region.nodes[operation.instruction.node];
+    Live& live = live_after[operation.instruction.node];
+    if (operation.instruction.exit) {
       live.original = std::ranges::binary_search(node.live_out, original);
       for (const Index child : node.children) {
         live = {live.original || live_after[child].original,
                 live.renamed || live_after[child].renamed};
       }
     }
-    const bool writes_original = mentions(operation->defs, original);
-    const bool writes_renamed = mentions(operation->defs, renamed);
+    const bool writes_original = mentions(operation.defs, original);
+    const bool writes_renamed = mentions(operation.defs, renamed);
     if (writes_renamed && (live.original || writes_original)) return true;
-    if (writes_original && live.renamed && &*operation != &copy) return true;
-    live = {(live.original && !writes_original) || mentions(operation->uses, original),
-            (live.renamed && !writes_renamed) || mentions(operation->uses, renamed)};
+    if (writes_original && live.renamed && &operation != &copy) return true;
+    live = {(live.original && !writes_original) || mentions(operation.uses, original),
+            (live.renamed && !writes_renamed) || mentions(operation.uses, renamed)};
   }
   return false;
 }
