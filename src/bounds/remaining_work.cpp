@@ -4,15 +4,16 @@
 
 namespace supersched {
 
-WorkList::WorkList(const Problem& problem, Index resource, std::span<const Cycle> tails)
-    : resource_(resource), capacity_(problem.capacity[resource]) {
+WorkList::WorkList(const Problem& problem, Index resource, std::span<const Cycle> tails,
+                   EndWaste waste)
+    : waste_(waste), resource_(resource), capacity_(problem.capacity[resource]) {
   for (Index i = 0; i < problem.size(); ++i) {
     if (tails[i] < 0) continue;
     for (const Reservation& use : problem.reservations_of(i)) {
       if (use.resource != resource) continue;
       const Cycle last = use.offset + use.length - 1;
       if (capacity_ == 1) {  // Nothing overlaps it, so it counts whole.
-        pieces_.push_back({i, use.length, tails[i] - last, 0});
+        pieces_.push_back({i, use.length * use.amount, tails[i] - last, 0});
         continue;
       }
       for (Cycle k = use.offset; k <= last; ++k) {
@@ -25,7 +26,7 @@ WorkList::WorkList(const Problem& problem, Index resource, std::span<const Cycle
   });
   int longest = -kNever;
   for (auto piece = pieces_.rbegin(); piece != pieces_.rend(); ++piece) {
-    longest = piece->amount + std::max(longest, piece->tail_length);
+    longest = piece->amount + std::max({longest, piece->tail_length, waste.idle});
     piece->longest_from_here = longest;
   }
 }
@@ -42,7 +43,8 @@ Cycle WorkList::distance(Index start, NodeSet remaining, Backlog backlog, Cycle 
     // Without a branch, since no predictor can tell what remains.
     const int mask = -static_cast<int>(contains(remaining, piece.node));
     work += piece.amount & mask;
-    longest = std::max(longest, (work + backlog.ahead_of(work) + piece.tail_length) & mask);
+    longest = std::max(longest,
+                       (work + backlog.ahead_of(work) + length_after(piece, work, backlog)) & mask);
   }
   ticks += 2 + (k - start) / 2;
   return longest == known_length ? known : (longest - 1) / capacity_;
@@ -58,8 +60,8 @@ WorkList::Proof WorkList::prove(Index start, NodeSet remaining, Backlog backlog,
     include(nodes, piece.node);
     ++size;
     work += piece.amount;
-    if (work + backlog.ahead_of(work) + piece.tail_length >= too_long) {
-      return {size, work + piece.tail_length < too_long};
+    if (work + backlog.ahead_of(work) + length_after(piece, work, backlog) >= too_long) {
+      return {size, work + length_after(piece, work, {}) < too_long};
     }
   }
 }

@@ -24,10 +24,18 @@ struct Backlog {
   [[nodiscard]] int ahead_of(int work) const { return work > passable ? units : 0; }
 };
 
+/// The last cycles before an exit hold at most `work` of a resource, and so leave `idle` units
+/// unused. Any more work than that begins before them, and takes `idle` units longer.
+struct EndWaste {
+  int work = kNever;
+  int idle = -kNever;
+};
+
 /// One resource's work before one exit.
 class WorkList {
  public:
-  WorkList(const Problem& problem, Index resource, std::span<const Cycle> tails);
+  WorkList(const Problem& problem, Index resource, std::span<const Cycle> tails,
+           EndWaste waste = {});
 
   [[nodiscard]] Index resource() const { return resource_; }
   [[nodiscard]] bool empty() const { return pieces_.empty(); }
@@ -58,6 +66,13 @@ class WorkList {
     int longest_from_here;  ///< Of work + tail, over this and later pieces, if all remain.
   };
 
+  /// What follows `work`, of which `piece` is the last.
+  [[nodiscard]] int length_after(const Piece& piece, int work, Backlog backlog) const {
+    return std::max(piece.tail_length,
+                    work > waste_.work + backlog.passable ? waste_.idle : -kNever);
+  }
+
+  EndWaste waste_;
   Index resource_;
   int capacity_;
   std::vector<Piece> pieces_;  // By falling tail.

@@ -1,6 +1,7 @@
 #include "supersched/cp/dominance.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "supersched/bounds/critical_path.hpp"
 #include "supersched/bounds/edge_lengthening.hpp"
@@ -10,6 +11,9 @@
 
 namespace supersched {
 namespace {
+
+/// Past this, the distance matrix would take over 64 MB.
+constexpr Index kMostNodes = 4096;
 
 /// Longest paths in a graph that gains edges, all of which run up the ranking.
 class GrowingGraph {
@@ -197,8 +201,6 @@ class SwapFinder {
   int attempts_left_ = 0;
 };
 
-}  // namespace
-
 Problem with_dominance_edges(const Problem& problem, std::span<const Index> ranking,
                              Budget& budget) {
   GrowingGraph known(problem, ranking);
@@ -224,6 +226,16 @@ Problem with_dominance_edges(const Problem& problem, std::span<const Index> rank
   Problem ordered = problem;
   ordered.graph = known.graph();
   return ordered;
+}
+
+}  // namespace
+
+Refined with_dominance(const Refined& refined, const Settings& settings, Budget& budget) {
+  const auto& [problem, heads, tails] = refined;
+  if (!settings.uses(Technique::kDominance) || problem.size() > kMostNodes || budget.exhausted())
+    return refined;
+  return {with_dominance_edges(problem, by_urgency(problem, heads, tails), budget), settings,
+          budget};
 }
 
 }  // namespace supersched

@@ -13,17 +13,12 @@
 // matrix, and a bounded attempt for each pair of unordered nodes.
 #pragma once
 
-#include <optional>
-#include <span>
-
-#include "supersched/models/budget.hpp"
-#include "supersched/models/problem.hpp"
+#include "supersched/cp/first_schedules.hpp"
 
 namespace supersched {
 
-/// A superblock with the same optimum, more edges that order, and none that others imply.
-/// `ranking` is a topological order. It returns what it has when the budget runs out.
-Problem with_dominance_edges(const Problem& problem, std::span<const Index> ranking,
-                             Budget& budget);
+/// A superblock with the same optimum, more edges that order, and none that others imply. Its heads
+/// and tails hold only of its own schedules. It returns what it has when the budget runs out.
+Refined with_dominance(const Refined& refined, const Settings& settings, Budget& budget);
 
 }  // namespace supersched

@@ -12,8 +12,9 @@ namespace supersched {
 std::span<const std::string_view> technique_names() {
   // In the order of Technique.
   static constexpr std::array<std::string_view, static_cast<std::size_t>(Technique::kCount)> kNames{
-      "lengthening", "langevin-cerny", "dominance", "superiority", "nogoods",     "sharpening",
-      "mirror",      "exit-floors",    "repair",    "shaking",     "cycle-search"};
+      "lengthening", "langevin-cerny", "dominance",   "superiority", "nogoods",
+      "sharpening",  "end-waste",      "mirror",      "windows",     "exit-floors",
+      "repair",      "shaking",        "cycle-search"};
   return kNames;
 }
 

@@ -25,10 +25,16 @@ std::optional<Schedule> list_schedule(ListState state, Choose&& choose) {
 /// The candidate with the greatest `priority(node)`, and the first in source order among equals.
 template <class Priority>
 Index best_by(std::span<const Index> candidates, Priority&& priority) {
-  return *std::ranges::max_element(candidates, [&](Index a, Index b) {
-    const auto order = priority(a) <=> priority(b);
-    return order != 0 ? order < 0 : a > b;
-  });
+  Index best = candidates.front();
+  if (candidates.size() == 1) return best;
+  auto greatest = priority(best);
+  for (const Index node : candidates.subspan(1)) {
+    const auto value = priority(node);
+    if (value < greatest || (node > best && !(greatest < value))) continue;
+    best = node;
+    greatest = value;
+  }
+  return best;
 }
 
 /// Always issues the ready instruction with the greatest `priority(node)`.

@@ -10,7 +10,10 @@ bool takes_block(const Problem& problem) {
   constexpr Index kMostNodes = 8192;
   constexpr std::size_t kMostTails = 1 << 21;
   constexpr Cycle kLongestOccupancy = 256;
-  return !problem.is_tree() && !problem.pipeline && problem.size() <= kMostNodes &&
+  // Work is counted in capacity x cycles, in 32 bits.
+  const bool countable =
+      std::int64_t{std::ranges::max(problem.capacity)} * problem.horizon() < kNever;
+  return countable && !problem.is_tree() && !problem.pipeline && problem.size() <= kMostNodes &&
          problem.size() * problem.exits.size() <= kMostTails &&
          std::ranges::max(problem.kinds, {}, &Kind::occupancy).occupancy <= kLongestOccupancy;
 }

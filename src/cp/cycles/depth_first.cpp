@@ -1,100 +1,147 @@
 #include "supersched/cp/cycles/depth_first.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <utility>
+
+#include "supersched/cp/cycles/cycle_model.hpp"
 
 namespace supersched::cycles {
 
-DepthFirst::DepthFirst(const RankedProblem& ranked, const Settings& settings)
-    : ranked_(&ranked),
-      superiority_(ranked, settings.uses(Technique::kSuperiority)),
-      bounds_(ranked),
-      regression_(ranked),
-      table_(ranked, settings.uses(Technique::kNogoods) ? settings.memory_bytes : 0) {}
+/// The spaces from the root to the cycle being filled, each with the moves tried in it.
+class DepthFirst::Path {
+ public:
+  Path(const RankedProblem& ranked, const Settings& settings)
+      : ranked_(&ranked),
+        context_{
+            ExitBounds(ranked),
+            NogoodTable(ranked, settings.uses(Technique::kNogoods) ? settings.memory_bytes : 0)},
+        superiority_(ranked, settings.uses(Technique::kSuperiority)),
+        regression_(ranked) {}
 
-DepthFirst::Level& DepthFirst::enter(std::size_t depth, const Frontier& frontier) {
-  if (depth == levels_.size()) {
-    levels_.push_back({frontier, MoveTree(*ranked_, superiority_), {}});
-  } else {
-    levels_[depth].frontier = frontier;
+  Context& context() { return context_; }
+
+  void clear() {
+    while (depth_ > 0) levels_[--depth_].space.reset();
   }
-  return levels_[depth];
-}
 
-bool DepthFirst::fails_at_once(const Frontier& frontier, Cost cost, std::uint64_t& ticks) {
-  const Cost open = cost - frontier.paid();
-  if (bounds_.at_least(frontier, open, ticks)) {
-    bounds_.explain(frontier, open, failure_);
-    return true;
+  void push(std::unique_ptr<CycleModel> space) {
+    if (depth_ == levels_.size()) levels_.push_back({MoveTree(*ranked_, superiority_)});
+    Level& level = levels_[depth_++];
+    level.space = std::move(space);
+    level.choice.reset(level.space->choice());
+    level.moves.restart();
+    level.reason.clear();
+    level.reason.cost = kInfiniteCost;
   }
-  return table_.find(frontier, open, failure_, ticks);
-}
 
-bool DepthFirst::try_another_move(std::size_t depth, Cost cost, std::uint64_t& ticks) {
-  auto& [frontier, moves, reason] = levels_[depth];
-  const Frontier& failed = levels_[depth + 1].frontier;
+  /// The space after the deepest level's present move.
+  std::unique_ptr<CycleModel> play() {
+    Level& level = levels_[depth_ - 1];
+    std::unique_ptr<CycleModel> space(static_cast<CycleModel*>(level.space->clone()));
+    context_.moves = &level.moves;
+    space->commit(*level.choice, 0);
+    return space;
+  }
 
-  // A reason with whole cycles to spare still holds with its releases that much earlier, and then
-  // it blames fewer moves.
-  const Weight open_weight = ranked_->weight_from(failed.open_exit());
-  const Cost spare = failed.paid() + failure_.cost - cost;
-  if (failure_.holds == 0 && open_weight > 0 && spare >= open_weight) {
+  /// Backs up to the deepest level that has a move left. False if the root has failed.
+  bool backtrack(std::unique_ptr<CycleModel> failed) {
+    for (; depth_ > 0; failed = std::move(levels_[--depth_].space)) {
+      if (try_another_move(levels_[depth_ - 1], failed->frontier())) return true;
+    }
+    return false;
+  }
+
+  void write(Schedule& schedule) const {
+    for (std::size_t depth = 0; depth < depth_; ++depth) {
+      const Level& level = levels_[depth];
+      for (const Index node : level.moves.move()) {
+        schedule[ranked_->original_of(node)] = level.space->frontier().now();
+      }
+    }
+  }
+
+ private:
+  struct Level {
+    MoveTree moves;
+    Reason reason{};  // For all the moves that have failed.
+    std::unique_ptr<CycleModel> space{};
+    std::unique_ptr<const Gecode::Choice> choice{};
+  };
+
+  /// A reason with whole cycles to spare still holds with its releases that much earlier, and then
+  /// it blames fewer moves. Holds cannot be shifted so, since they begin at the frontier.
+  void spend_spare_cycles(const Frontier& failed) {
+    Reason& failure = context_.failure;
+    const Weight open_weight = ranked_->weight_from(failed.open_exit());
+    const Cost spare = failed.paid() + failure.cost - context_.cost_limit;
+    if (failure.holds != 0 || open_weight == 0 || spare < open_weight) return;
     const auto cycles = static_cast<Cycle>(spare / open_weight);
-    for (Release& release : failure_.releases) release.cycle -= cycles;
-    failure_.cost -= Cost{open_weight} * cycles;
+    for (Release& release : failure.releases) release.cycle -= cycles;
+    failure.cost -= Cost{open_weight} * cycles;
   }
 
-  regression_.regress(frontier, moves.move(), failed, failure_, escapes_, ticks);
-  if (!escapes_.none()) {
-    reason.releases.insert(reason.releases.end(), failure_.releases.begin(),
-                           failure_.releases.end());
-    reason.holds |= failure_.holds;
-    reason.cost = std::min(reason.cost, failure_.cost);
-    if (moves.next(frontier, escapes_, reason, ticks)) {
-      if (count_of(reason.releases) > 4 * ranked_->size())
-        regression_.tidy(frontier, reason, ticks);
-      return true;
+  /// If there is none, the context's failure becomes the level's own.
+  bool try_another_move(Level& level, const Frontier& failed) {
+    const Frontier& frontier = level.space->frontier();
+    Reason& failure = context_.failure;
+    std::uint64_t& ticks = context_.ticks;
+    spend_spare_cycles(failed);
+    regression_.regress(frontier, level.moves.move(), failed, failure, escapes_, ticks);
+    if (!escapes_.none()) {
+      level.reason.add(failure);
+      if (count_of(level.reason.releases) > ranked_->size())
+        regression_.tidy(frontier, level.reason, ticks);
+      if (level.moves.next(frontier, escapes_, level.reason, ticks)) return true;
+      std::swap(failure, level.reason);
     }
-    std::swap(failure_, reason);
+    regression_.tidy(frontier, failure, ticks);
+    context_.nogoods.add(frontier, failure, ticks);
+    return false;
   }
-  regression_.tidy(frontier, failure_, ticks);
-  table_.add(frontier, failure_, ticks);
-  return false;
-}
 
-Answer DepthFirst::find_below(const Frontier& root, Cost cost, Slice slice, Cycle give_up_in) {
-  Budget& budget = slice.budget();
-  depth_ = 0;
-  enter(0, root);
-  for (;;) {
-    std::uint64_t ticks = 0;
-    Level& level = levels_[depth_];
-    if (level.frontier.finished()) return Answer::kFound;
+  const RankedProblem* ranked_;
+  Context context_;
+  Superiority superiority_;
+  Regression regression_;
+  Escapes escapes_;
+  std::deque<Level> levels_;  // Those past `depth_` are kept for their memory.
+  std::size_t depth_ = 0;
+};
+
+DepthFirst::DepthFirst(const RankedProblem& ranked, const Settings& settings)
+    : path_(std::make_unique<Path>(ranked, settings)) {}
+
+DepthFirst::~DepthFirst() = default;
+
+Answer DepthFirst::find_below(Frontier root, Cost cost, Slice slice, Cycle give_up_in) {
+  constexpr std::uint64_t kTicksForASpace = 40;
+  Context& context = path_->context();
+  const Cost paid = root.paid();
+  context.cost_limit = cost;
+  path_->clear();
+  for (auto space = std::make_unique<CycleModel>(context, std::move(root));;
+       space = path_->play()) {
     ++nodes_;
-    if (fails_at_once(level.frontier, cost, ticks)) {
-      do {
-        if (depth_ == 0) {
-          budget.charge(ticks);
-          return Answer::kRefuted;
-        }
-      } while (!try_another_move(--depth_, cost, ticks));
+    const Gecode::SpaceStatus status = space->status();
+    if (status == Gecode::SS_SOLVED) return Answer::kFound;
+    bool refuted = false;
+    if (status == Gecode::SS_FAILED) {
+      refuted = !path_->backtrack(std::move(space));
+    } else if (space->frontier().now() < give_up_in) {
+      path_->push(std::move(space));
     } else {
-      level.moves.restart();
-      level.reason.clear();
-      level.reason.cost = kInfiniteCost;
+      return Answer::kUndecided;
     }
-    Level& parent = levels_[depth_++];
-    parent.moves.play(enter(depth_, parent.frontier).frontier, ticks);
-    budget.charge(ticks);
-    if (slice.over() || parent.frontier.now() >= give_up_in) return Answer::kUndecided;
+    slice.budget().charge(kTicksForASpace + std::exchange(context.ticks, 0));
+    if (refuted) {
+      proved_ = paid + context.failure.cost;
+      return Answer::kRefuted;
+    }
+    if (slice.over()) return Answer::kUndecided;
   }
 }
 
-void DepthFirst::write_completion(Schedule& schedule) const {
-  for (std::size_t depth = 0; depth < depth_; ++depth) {
-    for (const Index node : levels_[depth].moves.move()) {
-      schedule[ranked_->original_of(node)] = levels_[depth].frontier.now();
-    }
-  }
-}
+void DepthFirst::write_completion(Schedule& schedule) const { path_->write(schedule); }
 
 }  // namespace supersched::cycles

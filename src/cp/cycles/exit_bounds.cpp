@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "supersched/cp/knob.hpp"
-
 namespace supersched::cycles {
 
 ExitBounds::ExitBounds(const RankedProblem& ranked)
@@ -80,27 +78,22 @@ void ExitBounds::explain_exit(const Frontier& frontier, Index exit, Reason& reas
 void ExitBounds::explain(const Frontier& frontier, Cost cost, Reason& reason) {
   reason.clear();
   clear(witnesses_);
-  Cost spare = cost_ - cost;
-  static const int weaken = knob("WEAKEN", 0);
+  reason.cost = cost_;
   const Index first = frontier.open_exit();
-  for (Index k = ranked_->exit_count() - 1; k >= first; --k) {
-    const auto [node, weight] = ranked_->problem().exits[k];
-    const Cycle implied = implied_by_previous(frontier, k);
-    // Lowering an exit is safe only while no later one leans on it.
-    if (weight > 0 && spare >= weight && (weaken == 1 || k == first) &&
-        k + 1 == ranked_->exit_count()) {
-      const auto given_up =
-          static_cast<Cycle>(std::min<Cost>(spare / weight, cycles_[k] - implied));
-      cycles_[k] -= given_up;
-      spare -= Cost{weight} * given_up;
-    }
-    if (cycles_[k] > implied) {
+  if (const Weight weight = ranked_->weight_from(first);
+      first + 1 == ranked_->exit_count() && weight > 0) {
+    // Proving no more than is needed takes fewer nodes.
+    cycles_[first] -= static_cast<Cycle>(
+        std::min<Cost>((cost_ - cost) / weight, cycles_[first] - frontier.now()));
+    reason.cost = Cost{weight} * cycles_[first];
+  }
+  for (Index k = first; k < ranked_->exit_count(); ++k) {
+    if (cycles_[k] > implied_by_previous(frontier, k)) {
       explain_exit(frontier, k, reason);
     } else if (k == first) {
-      include(witnesses_, node);
+      include(witnesses_, ranked_->problem().exits[k].node);
     }
   }
-  reason.cost = cost + spare;
   // A witness's descendants need no release of their own.
   for (Index node = first_from(witnesses_, 0); node != kNoNode;
        node = first_from(witnesses_, node)) {

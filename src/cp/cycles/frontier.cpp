@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <boost/range/algorithm_ext/erase.hpp>
+
 namespace supersched::cycles {
 
 Frontier::Frontier(const RankedProblem& ranked, const Problem& start)
@@ -82,6 +84,7 @@ void Frontier::issue_in(Index node, Cycle cycle) {
   for (const Reservation& use : problem.reservations_of(node)) {
     const Cycle until = cycle + use.offset + use.length;
     if (until <= now_) continue;
+    // A hold has no start, so a reservation that begins later is one that is cancelled till then.
     if (use.offset > 0 && cycle == now_)
       holds_.push_back({use.resource, cycle + use.offset, -use.amount});
     holds_.push_back({use.resource, until, use.amount});
@@ -102,8 +105,8 @@ void Frontier::advance(bool idle) {
 
 void Frontier::move_to(Cycle cycle) {
   now_ = cycle;
-  std::erase_if(holds_, [&](const Hold& hold) { return hold.until <= now_; });
-  std::erase_if(delayed_, [&](const Release& release) {
+  boost::remove_erase_if(holds_, [&](const Hold& hold) { return hold.until <= now_; });
+  boost::remove_erase_if(delayed_, [&](const Release& release) {
     if (!contains(remaining(), release.node)) return true;
     if (release.cycle > now_) return false;
     exclude(set(kDelayed), release.node);

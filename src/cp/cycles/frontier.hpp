@@ -3,7 +3,8 @@
 
 #include <array>
 #include <span>
-#include <vector>
+
+#include <boost/container/small_vector.hpp>
 
 #include "supersched/cp/cycles/ranked_problem.hpp"
 #include "supersched/models/limits.hpp"
@@ -69,17 +70,19 @@ class Frontier {
   /// The cost of the exits that have.
   [[nodiscard]] Cost paid() const { return paid_; }
 
-  [[nodiscard]] NodeSet remaining() const { return {sets_.data(), sets_.size() / 3}; }
+  [[nodiscard]] NodeSet remaining() const { return set(kRemaining); }
   /// The remaining nodes whose predecessors have issued, and whose latencies are over.
   [[nodiscard]] NodeSet ready() const { return set(kReady); }
   /// The remaining nodes that an issued one keeps from issuing now.
-  [[nodiscard]] std::span<const Release> delayed() const { return delayed_; }
+  [[nodiscard]] std::span<const Release> delayed() const {
+    return {delayed_.data(), delayed_.size()};
+  }
   [[nodiscard]] Cycle release(Index node) const {
     if (!contains(set(kDelayed), node)) return now_;
-    return std::ranges::find(delayed_, node, &Release::node)->cycle;
+    return std::ranges::find(delayed(), node, &Release::node)->cycle;
   }
-  [[nodiscard]] std::span<const Hold> holds() const { return holds_; }
-  [[nodiscard]] Room room() const { return {ranked_->problem(), holds_}; }
+  [[nodiscard]] std::span<const Hold> holds() const { return {holds_.data(), holds_.size()}; }
+  [[nodiscard]] Room room() const { return {ranked_->problem(), holds()}; }
   /// How much of the resource is held in a cycle, now or later.
   [[nodiscard]] int held(Index resource, Cycle cycle) const;
   [[nodiscard]] Backlog backlog(Index resource) const;
@@ -96,24 +99,22 @@ class Frontier {
  private:
   enum Set : std::uint8_t { kRemaining, kReady, kDelayed };
 
-  [[nodiscard]] NodeSet set(Set which) const {
-    return {sets_.data() + which * ranked_->words(), ranked_->words()};
-  }
-  MutableNodeSet set(Set which) {
-    return {sets_.data() + which * ranked_->words(), ranked_->words()};
-  }
+  [[nodiscard]] NodeSet set(Set which) const { return {sets_.data() + which * words_, words_}; }
+  MutableNodeSet set(Set which) { return {sets_.data() + which * words_, words_}; }
   [[nodiscard]] bool unblocked(Index node) const;
   void issue_in(Index node, Cycle cycle);
   void move_to(Cycle cycle);
 
   const RankedProblem* ranked_;
+  std::size_t words_ = ranked_->words();
   Cycle now_;
   Index open_exit_ = 0;
   Cost paid_ = 0;
-  std::vector<Word> sets_;
-  std::vector<Release> delayed_;
-  std::vector<Hold> holds_;
-  std::vector<Index> list_starts_;
+  // Each node of the search copies these, so the usual sizes need no allocation.
+  boost::container::small_vector<Word, 12> sets_;
+  boost::container::small_vector<Release, 16> delayed_;
+  boost::container::small_vector<Hold, 4> holds_;
+  boost::container::small_vector<Index, 16> list_starts_;
 };
 
 }  // namespace supersched::cycles

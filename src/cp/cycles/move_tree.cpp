@@ -49,8 +49,6 @@ void MoveTree::ban(const Frontier& frontier, Index node, std::uint64_t& ticks) {
   ticks += 8 + words / 2;
 }
 
-void MoveTree::unban_down_to(Index count) { excluded_.resize(count); }
-
 bool MoveTree::force(const Frontier& frontier, Index node, Room& room, Reason& reason) {
   if (is_forced(node)) return true;
   if (contains(excluded(), node)) return false;
@@ -75,7 +73,7 @@ bool MoveTree::enter_next_branch(const Frontier& frontier, Fork& fork, Reason& r
                                  std::uint64_t& ticks) {
   const Index branch = fork.next++;
   forced_.resize(fork.forced_before);
-  unban_down_to(fork.banned_before);
+  excluded_.resize(fork.banned_before);
   if (branch > fork.first && branch <= fork.first_drop) {
     const Index refuted = escapes_[branch - 1];
     if (!contains(excluded(), refuted)) ban(frontier, refuted, ticks);

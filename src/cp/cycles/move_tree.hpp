@@ -46,7 +46,6 @@ class MoveTree {
                          std::uint64_t& ticks);
   bool force(const Frontier& frontier, Index node, Room& room, Reason& reason);
   void ban(const Frontier& frontier, Index node, std::uint64_t& ticks);
-  void unban_down_to(Index count);
   [[nodiscard]] bool is_forced(Index node) const;
   [[nodiscard]] NodeSet excluded() const;
 

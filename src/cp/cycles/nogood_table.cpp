@@ -4,22 +4,25 @@
 #include <cstdlib>
 #include <utility>
 
-#include "supersched/cp/knob.hpp"
-
 namespace supersched::cycles {
 namespace {
 
-const std::size_t kLeafSize = knob("LEAF", 32);
+constexpr std::size_t kLeafSize = 32;
+/// Keeps the positions of releases and holds within 32 bits.
+constexpr std::size_t kMostBytes = std::size_t{64} << 30;
 
 }  // namespace
 
 NogoodTable::NogoodTable(const RankedProblem& ranked, std::size_t memory_bytes)
-    : ranked_(&ranked), words_(ranked.words()), memory_bytes_(memory_bytes), members_(words_) {
+    : ranked_(&ranked),
+      words_(ranked.words()),
+      memory_bytes_(std::min(memory_bytes, kMostBytes)),
+      members_(words_) {
   reset();
 }
 
 void NogoodTable::reset() {
-  size_ = 0;
+  bytes_ = 0;
   branches_.clear();
   common_.clear();
   releases_.clear();
@@ -45,10 +48,13 @@ void NogoodTable::add_to_leaf(Index leaf, const Nogood& nogood, NodeSet members)
 }
 
 void NogoodTable::add(const Frontier& frontier, const Reason& reason, std::uint64_t& ticks) {
-  if (size_ * (2 * (sizeof(Nogood) + words_ * sizeof(Word))) +
-          2 * releases_.size() * sizeof(Release) >
-      memory_bytes_)
-    reset();
+  // Vectors keep up to twice their size, and briefly three times as they grow.
+  const std::size_t bytes =
+      2 * (sizeof(Nogood) + words_ * sizeof(Word)) +
+      3 * (reason.releases.size() * sizeof(Release) + frontier.holds().size() * sizeof(Hold));
+  if (bytes > memory_bytes_) return;
+  if (bytes_ + bytes > memory_bytes_) reset();
+  bytes_ += bytes;
   const Cycle now = frontier.now();
   Nogood nogood{reason.cost - Cost{ranked_->weight_from(frontier.open_exit())} * now,
                 static_cast<std::uint32_t>(releases_.size()),
@@ -75,7 +81,6 @@ void NogoodTable::add(const Frontier& frontier, const Reason& reason, std::uint6
     ticks += 4 + words_ / 2;
   }
   add_to_leaf(branch, nogood, members_);
-  ++size_;
   ticks += 60 + reason.releases.size() * (2 + words_ / 4);
   if (branches_[branch].nogoods.size() >= branches_[branch].split_size) split(branch);
 }
@@ -89,10 +94,8 @@ void NogoodTable::split(Index leaf) {
     }
     for_each_member(members_, [&](Index node) { ++counts[node]; });
   }
-  static const int bias = knob("BIAS", 50);
-  const auto evenest = std::ranges::min_element(counts, {}, [&](Index count) {
-    return count == 0 ? kNever : std::abs(100 * count - bias * size);
-  });
+  const auto evenest = std::ranges::min_element(
+      counts, {}, [&](Index count) { return count == 0 ? kNever : std::abs(2 * count - size); });
   if (*evenest == 0) {
     branches_[leaf].split_size *= 2;
     return;

@@ -13,13 +13,12 @@ namespace supersched::cycles {
 
 class NogoodTable {
  public:
+  /// When the memory is used up, it forgets everything and starts again.
   NogoodTable(const RankedProblem& ranked, std::size_t memory_bytes);
 
   void add(const Frontier& frontier, const Reason& reason, std::uint64_t& ticks);
   /// Looks for a reason why the frontier's open exits cost `cost` or more.
   bool find(const Frontier& frontier, Cost cost, Reason& reason, std::uint64_t& ticks);
-
-  [[nodiscard]] std::size_t size() const { return size_; }
 
  private:
   struct Nogood {
@@ -53,7 +52,7 @@ class NogoodTable {
   const RankedProblem* ranked_;
   std::size_t words_;
   std::size_t memory_bytes_;
-  std::size_t size_ = 0;
+  std::size_t bytes_ = 0;
   std::vector<Branch> branches_;  // The first are the roots, one for each open exit.
   std::vector<Word> common_;      // For each branch, the nodes that all nogoods below it have.
   std::vector<Release> releases_;

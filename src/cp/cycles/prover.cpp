@@ -1,28 +1,12 @@
 #include "supersched/cp/cycles/prover.hpp"
 
-#include "supersched/bounds/urgency.hpp"
 #include "supersched/cp/cycles/applicability.hpp"
 #include "supersched/cp/dominance.hpp"
 
 namespace supersched::cycles {
-namespace {
-
-/// Past this, the distance matrix would take over 64 MB.
-constexpr Index kMostNodesForDominance = 4096;
-
-Refined ordered(const Refined& refined, const Settings& settings, Budget& budget) {
-  const auto& [problem, heads, tails] = refined;
-  if (!settings.uses(Technique::kDominance) || problem.size() > kMostNodesForDominance ||
-      budget.exhausted())
-    return refined;
-  return {with_dominance_edges(problem, by_urgency(problem, heads, tails), budget), settings,
-          budget};
-}
-
-}  // namespace
-
 Prover::Prover(const Refined& refined, const Settings& settings, Budget& budget)
-    : refined_(ordered(refined, settings, budget)),
+    : settings_(settings),
+      refined_(with_dominance(refined, settings, budget)),
       ranked_(refined_.problem, refined_.heads, refined_.tails, budget),
       search_(ranked_, settings),
       sharpener_(ranked_, search_, refined_.heads),
@@ -44,6 +28,11 @@ void Prover::raise_exit(Index exit, Cycle cycle) {
     head = std::max(head, cycle + refined_.tails.to_exit(k)[exits[exit].node]);
   }
   lower_bound_ = std::max(lower_bound_, refined_.problem.cost(refined_.heads));
+}
+
+bool Prover::find_end_waste(Slice slice) {
+  if (!waste_finder_) waste_finder_.emplace(refined_, ranked_, settings_.share(4), slice.budget());
+  return waste_finder_->run(slice);
 }
 
 Answer Prover::find_below(Cost cost, Slice slice) {

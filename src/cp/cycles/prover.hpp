@@ -2,6 +2,7 @@
 #pragma once
 
 #include "supersched/cp/cycles/depth_first.hpp"
+#include "supersched/cp/cycles/end_waste.hpp"
 #include "supersched/cp/cycles/tail_sharpener.hpp"
 #include "supersched/cp/first_schedules.hpp"
 
@@ -25,18 +26,22 @@ class Prover {
 
   /// Notes that the exit cannot issue sooner.
   void raise_exit(Index exit, Cycle cycle);
-  /// For a problem with one exit. Each call goes on from the last.
-  void sharpen_tails(Slice slice) { sharpener_.run(slice); }
+  /// These two are for a problem with one exit. Each call goes on from the last, and says whether
+  /// it found anything.
+  bool sharpen_tails(Slice slice) { return sharpener_.run(slice); }
+  bool find_end_waste(Slice slice);
 
   [[nodiscard]] std::uint64_t nodes() const { return search_.nodes(); }
 
  private:
   [[nodiscard]] Frontier root() const;
 
+  Settings settings_;
   Refined refined_;
   RankedProblem ranked_;
   DepthFirst search_;
   TailSharpener sharpener_;
+  std::optional<EndWasteFinder> waste_finder_;
   Cost lower_bound_;
 };
 

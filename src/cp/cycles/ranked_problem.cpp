@@ -61,6 +61,13 @@ void RankedProblem::raise_tail(Index exit, Index node, Cycle tail, Budget& budge
   list_work(budget);
 }
 
+bool RankedProblem::raise_end_waste(Index resource, EndWaste waste, Budget& budget) {
+  if (waste.idle <= std::max(0, end_waste_[resource].idle)) return false;
+  end_waste_[resource] = waste;
+  list_work(budget);
+  return true;
+}
+
 void RankedProblem::list_work(Budget& budget) {
   work_lists_.clear();
   first_list_.clear();
@@ -69,7 +76,8 @@ void RankedProblem::list_work(Budget& budget) {
     if (problem_.exits[k].weight == 0 || budget.exhausted()) continue;
     budget.charge(30 * static_cast<std::uint64_t>(size()));
     for (Index resource = 0; resource < problem_.resource_count(); ++resource) {
-      WorkList list(problem_, resource, tails_.to_exit(k));
+      WorkList list(problem_, resource, tails_.to_exit(k),
+                    k + 1 == exit_count() ? end_waste_[resource] : EndWaste{});
       if (!list.empty()) work_lists_.push_back(std::move(list));
     }
   }

@@ -27,6 +27,8 @@ class RankedProblem {
   [[nodiscard]] std::span<const Cycle> tails(Index exit) const { return tails_.to_exit(exit); }
   /// Notes a longer tail. Frontiers made before it are no longer of use.
   void raise_tail(Index exit, Index node, Cycle tail, Budget& budget);
+  /// The same for the waste before the last exit. False if as much was known.
+  bool raise_end_waste(Index resource, EndWaste waste, Budget& budget);
   /// The weight of this exit and all later ones.
   [[nodiscard]] Weight weight_from(Index exit) const { return weight_from_[exit]; }
 
@@ -49,6 +51,7 @@ class RankedProblem {
   std::vector<Weight> weight_from_;
   NodeMatrix closure_;
   NodeMatrix strictly_after_;
+  std::vector<EndWaste> end_waste_ = std::vector<EndWaste>(problem_.resource_count());
   std::vector<WorkList> work_lists_;
   std::vector<Index> first_list_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "supersched/cp/cycles/frontier.hpp"
@@ -16,6 +17,13 @@ struct Reason {
   std::vector<Release> releases;  ///< Each is true of the frontier, and may lie in its past.
   ResourceSet holds = 0;
   Cost cost = 0;
+
+  /// Joins the reason for another move of the same frontier.
+  void add(const Reason& other) {
+    releases.insert(releases.end(), other.releases.begin(), other.releases.end());
+    holds |= other.holds;
+    cost = std::min(cost, other.cost);
+  }
 
   void clear() {
     releases.clear();

@@ -1,5 +1,7 @@
 #include "supersched/cp/cycles/tail_sharpener.hpp"
 
+#include <algorithm>
+
 #include "supersched/cp/knob.hpp"
 
 namespace supersched::cycles {
@@ -20,29 +22,34 @@ bool TailSharpener::is_worth_trying(Index node) const {
          heads_[ranked_->original_of(problem.last_exit())] - through <= kSlack << round_;
 }
 
-void TailSharpener::sharpen(Index node, Slice slice) {
+bool TailSharpener::sharpen(Index node, Slice slice) {
   const Weight weight = ranked_->weight_from(0);
-  for (;;) {
+  for (bool grew = false;; grew = true) {
     const Cost one_more = Cost{weight} * (ranked_->tails(0)[node] + 1);
     const Answer answer =
         search_->find_below(Frontier(*ranked_, node), one_more, slice, kLookahead << round_);
     exact_[node] = answer == Answer::kFound ? 1 : 0;
-    if (answer != Answer::kRefuted) return;
+    if (answer != Answer::kRefuted) return grew;
     ranked_->raise_tail(0, node, static_cast<Cycle>((search_->proved() + weight - 1) / weight),
                         slice.budget());
   }
 }
 
-void TailSharpener::run(Slice slice) {
+bool TailSharpener::run(Slice slice) {
+  const std::uint64_t whole_slice = slice.left();
+  bool grew = false;
   while (!slice.over()) {
     if (next_ == 0) {
-      if (round_ == kLastRound) return;
+      if (round_ == kLastRound) break;
       next_ = ranked_->size();
       ++round_;
     }
     slice.budget().charge(10);
-    if (is_worth_trying(--next_)) sharpen(next_, slice.next(kTicksForANode << 2 * round_));
+    if (is_worth_trying(--next_))
+      grew =
+          sharpen(next_, slice.next(std::min(kTicksForANode << 2 * round_, whole_slice))) || grew;
   }
+  return grew;
 }
 
 }  // namespace supersched::cycles

@@ -20,11 +20,12 @@ class TailSharpener {
   TailSharpener(RankedProblem& ranked, DepthFirst& search, std::span<const Cycle> heads)
       : ranked_(&ranked), search_(&search), heads_(heads), exact_(ranked.size()) {}
 
-  void run(Slice slice);
+  /// True if some tail grew.
+  bool run(Slice slice);
 
  private:
   [[nodiscard]] bool is_worth_trying(Index node) const;
-  void sharpen(Index node, Slice slice);
+  bool sharpen(Index node, Slice slice);
 
   RankedProblem* ranked_;
   DepthFirst* search_;

@@ -34,24 +34,46 @@ Cost Ascent::from_prover(Cost cost) const {
   return weight * (mirror_ ? cost - mirror_->lag() : (cost + weight - 1) / weight);
 }
 
-void Ascent::offer_schedule(Budget& budget) {
+bool Ascent::offer_schedule(Budget& budget) {
   Schedule schedule = prover_->schedule();
   if (mirror_) {
     Justifier justifier(problem(), settings().seed);
     schedule = justifier.place_by(mirror_->suggestion(schedule), budget);
     justifier.justify(schedule, budget);
   }
-  incumbent().offer(schedule, name());
+  return incumbent().offer(schedule, name());
+}
+
+/// A question with room to spare often has a quick answer, and a better schedule.
+bool Ascent::descend(Slice slice) {
+  const Weight one_cycle = problem().exits.front().weight;
+  bool improved = false;
+  while (incumbent().cost_limit() > incumbent().lower_bound() + one_cycle &&
+         prover_->find_below(to_prover(incumbent().cost_limit()), slice) ==
+             cycles::Answer::kFound &&
+         offer_schedule(slice.budget())) {
+    improved = true;
+  }
+  return improved;
+}
+
+void Ascent::strengthen(Slice slice) {
+  if (settings().uses(Technique::kSharpening)) {
+    sharpening_.spend(slice, [&](Slice part) { return prover_->sharpen_tails(part); });
+  }
+  if (settings().uses(Technique::kEndWaste)) {
+    waste_.spend(slice, [&](Slice part) { return prover_->find_end_waste(part); });
+  }
+  descending_.spend(slice, [&](Slice part) { return descend(part); });
 }
 
 bool Ascent::run(Slice slice) {
-  if (!prover_) {
+  if (prover_) {
+    strengthen(slice);
+  } else {
     const std::uint64_t ticks = slice.left();
     set_up(slice.budget());
     slice = slice.next(ticks);
-  } else if (settings().uses(Technique::kSharpening)) {
-    static const int share = knob("SHARP", 50);
-    prover_->sharpen_tails(slice.first(slice.left() * share / 100));
   }
   for (;;) {
     incumbent().prove(from_prover(prover_->lower_bound()), name());

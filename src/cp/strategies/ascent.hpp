@@ -5,7 +5,9 @@
 #include <optional>
 
 #include "supersched/cp/cycles/prover.hpp"
+#include "supersched/cp/knob.hpp"
 #include "supersched/cp/mirror.hpp"
+#include "supersched/cp/strategies/share.hpp"
 #include "supersched/cp/strategies/strategy.hpp"
 
 namespace supersched {
@@ -27,11 +29,16 @@ class Ascent : public Strategy {
   /// Between the block's costs and the prover's.
   [[nodiscard]] Cost to_prover(Cost cost) const;
   [[nodiscard]] Cost from_prover(Cost cost) const;
-  void offer_schedule(Budget& budget);
+  bool offer_schedule(Budget& budget);
+  void strengthen(Slice slice);
+  bool descend(Slice slice);
 
   Direction direction_;
   std::optional<Mirror> mirror_;
   std::optional<cycles::Prover> prover_;
+  Share sharpening_{knob("SHARP", 50)};
+  Share waste_{knob("WASTE", 30)};
+  Share descending_{knob("DIVE", 20)};
 };
 
 }  // namespace supersched

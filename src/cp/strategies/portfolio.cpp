@@ -9,6 +9,7 @@
 #include "supersched/cp/strategies/descent.hpp"
 #include "supersched/cp/strategies/exit_floors.hpp"
 #include "supersched/cp/strategies/repair.hpp"
+#include "supersched/cp/strategies/window_strategy.hpp"
 
 namespace supersched {
 namespace {
@@ -41,6 +42,9 @@ Portfolio::Portfolio(const Refined& refined, Incumbent& incumbent, const Setting
   } else if (!one_exit && settings.uses(Technique::kExitFloors)) {
     add(std::in_place_type<ExitFloors>, e, half);
   }
+  static const int w = knob("SW", 1);
+  if (settings.uses(Technique::kWindows) && (!one_exit || knob("W1", 0)))
+    add(std::in_place_type<WindowStrategy>, w, settings);
   for (Settings other = settings;
        count_of(entries_) < threads && settings.uses(Technique::kRepair);) {
     ++other.seed;

@@ -22,15 +22,36 @@ void Repair::consider(std::span<const Cycle> wishes, Budget& budget, std::string
   cost_ = cost;
 }
 
-void Repair::shake(Budget& budget) {
-  std::vector<Cycle> wishes = current_;
-  const Cycle middle = 1 + random_below(current_[problem().last_exit()]);
-  justifier_->push_late(wishes, random_below(2) == 0 ? 1 : middle, budget);
+void Repair::jitter(std::vector<Cycle>& wishes, Cycle middle) {
   const Cycle reach = 4 << random_below(5);
   const Cycle noise = 2 << random_below(4);
   for (Cycle& wish : wishes) {
     if (std::abs(wish - middle) <= reach) wish += random_below(2 * noise + 1) - noise;
   }
+}
+
+/// Earlier with its ancestors, or later with its descendants: a change that no few cycles contain.
+void Repair::drag_a_node(std::vector<Cycle>& wishes) {
+  const Graph& graph = problem().graph;
+  const Cycle distance = 1 + random_below(1 + (current_[problem().last_exit()] >> random_below(6)));
+  const Index node = random_below(problem().size());
+  wishes[node] += random_below(2) == 0 ? distance : -distance;
+  for (const Index i : graph.order()) {
+    for (const Arc& arc : graph.predecessors(i)) {
+      if (i != node) wishes[i] = std::max(wishes[i], wishes[arc.node] + arc.latency);
+    }
+  }
+  for (auto i = graph.order().rbegin(); i != graph.order().rend(); ++i) {
+    for (const Arc& arc : graph.successors(*i))
+      wishes[*i] = std::min(wishes[*i], wishes[arc.node] - arc.latency);
+  }
+}
+
+void Repair::shake(Budget& budget) {
+  std::vector<Cycle> wishes = current_;
+  const Cycle middle = 1 + random_below(current_[problem().last_exit()]);
+  justifier_->push_late(wishes, random_below(2) == 0 ? 1 : middle, budget);
+  random_below(2) == 0 ? jitter(wishes, middle) : drag_a_node(wishes);
   consider(wishes, budget, "shaking");
 }
 
@@ -66,7 +87,8 @@ void Repair::repair_some_cycles(Slice slice) {
   ++attempts_;
 }
 
-bool Repair::run(Slice slice) {
+bool Repair::improve(Slice slice) {
+  const Cost before = cost_;
   Budget& budget = slice.budget();
   if (!justifier_) justifier_.emplace(problem(), settings().seed);
   while (!slice.over() && !incumbent().done()) {
@@ -77,6 +99,11 @@ bool Repair::run(Slice slice) {
     const Slice turn = slice.first((budget.ticks() - start) / 2);
     while (settings().uses(Technique::kShaking) && !turn.over()) shake(budget);
   }
+  return cost_ < before;
+}
+
+bool Repair::run(Slice slice) {
+  share_.spend(slice, [&](Slice part) { return improve(part); });
   return true;
 }
 

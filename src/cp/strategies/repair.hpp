@@ -8,6 +8,7 @@
 
 #include <random>
 
+#include "supersched/cp/strategies/share.hpp"
 #include "supersched/cp/strategies/strategy.hpp"
 #include "supersched/heuristics/justifier.hpp"
 
@@ -22,12 +23,16 @@ class Repair : public Strategy {
 
  private:
   void repair_some_cycles(Slice slice);
+  bool improve(Slice slice);
   void shake(Budget& budget);
+  void jitter(std::vector<Cycle>& wishes, Cycle middle);
+  void drag_a_node(std::vector<Cycle>& wishes);
   void consider(std::span<const Cycle> wishes, Budget& budget, std::string_view source);
   Cycle random_below(Cycle end) { return static_cast<Cycle>(random_() % end); }
 
   std::mt19937_64 random_{settings().seed};
   std::optional<Justifier> justifier_;
+  Share share_{100};
   Schedule current_;
   Cost cost_ = kInfiniteCost;
   double width_ = 12;  // In cycles, on average.

@@ -1,12 +1,15 @@
 #include "supersched/cp/trees/tree_search.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <numeric>
+#include <tuple>
 
 #include "supersched/cp/trees/path_table.hpp"
 #include "supersched/cp/trees/shared_cycles.hpp"
 #include "supersched/cp/windows/rules.hpp"
 #include "supersched/cp/windows/window_search.hpp"
+#include "supersched/heuristics/priorities/treegion.hpp"
 
 namespace supersched {
 namespace {
@@ -34,15 +37,37 @@ void post_path_resources(windows::Rules& rules, windows::Model& model) {
   }
 }
 
+/// Once the ends are placed, SharedCycles sees nearly every conflict. So they are decided first:
+/// the heaviest exit, the branches above it, then the next heaviest.
+std::vector<Index> ends_by_weight(const Problem& problem) {
+  const std::vector<Segment>& segments = problem.tree.segments;
+  std::vector<Weight> heaviest_below(segments.size());
+  std::vector<Index> ends;
+  for (Index s = count_of(segments) - 1; s >= 0; --s) {
+    heaviest_below[s] = std::max(heaviest_below[s], problem.exits[s].weight);
+    Weight& above = heaviest_below[std::max(segments[s].parent, 0)];
+    above = std::max(above, heaviest_below[s]);
+    ends.push_back(segments[s].end);
+  }
+  std::ranges::sort(ends, std::greater{}, [&](Index end) {
+    const Index s = problem.tree.home[end];
+    return std::tuple(heaviest_below[s], problem.exits[s].weight, -s);
+  });
+  return ends;
+}
+
 }  // namespace
 
 void search_tree(const Refined& refined, Incumbent& incumbent, Budget& budget) {
+  if (const auto paths = run_heuristic({.chooser = treegion_chooser}, refined.problem)) {
+    incumbent.offer(*paths, "treegion heuristic");
+  }
   windows::Context context{refined.problem, budget};
   windows::Rules rules;
   windows::Model model(context, refined.heads, incumbent.cost_limit());
   rules.post_latencies_and_cost(model, refined.tails);
   post_path_resources(rules, model);
-  windows::search_windows(model, incumbent);
+  windows::search_windows(model, incumbent, ends_by_weight(refined.problem));
 }
 
 }  // namespace supersched
