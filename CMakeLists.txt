@@ -5,26 +5,36 @@ project(
   DESCRIPTION "Exact instruction scheduler"
   LANGUAGES CXX)
 
-option(SUPERSCHED_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SUPERSCHED_PROGRAM "Build the program, and not just the library" ${PROJECT_IS_TOP_LEVEL})
+option(SUPERSCHED_TESTS "Build the tests" ${SUPERSCHED_PROGRAM})
 
-list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0) # A unity build compiles each layer as one file.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+
+list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
 include(Layers)
 
 find_package(Boost 1.74 REQUIRED CONFIG)
-find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(Gecode REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(simdjson 3 REQUIRED)
-find_package(spdlog 1.10 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(Zstd REQUIRED)
 
-foreach(folder models instances bounds heuristics cp workflows cli)
+foreach(folder models instances bounds heuristics cp workflows library)
   add_subdirectory(src/${folder})
 endforeach()
 
-if(SUPERSCHED_TESTS)
+if(SUPERSCHED_PROGRAM)
+  add_subdirectory(src/cli)
+  include(Package)
+endif()
+
+if(SUPERSCHED_PROGRAM AND SUPERSCHED_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()

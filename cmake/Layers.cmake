@@ -2,7 +2,9 @@
 function(supersched_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release)
+  # With no build type, as in many a project that fetches this one, the solver must still be fast.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # At -O3, GCC 12 sees overflows in fmt 9 and std::string that are not there.
     target_compile_options(${target} PRIVATE -Wno-stringop-overflow -Wno-restrict)
   endif()
@@ -32,6 +34,10 @@ function(supersched_layer name)
   supersched_configure(supersched_${name})
   supersched_expose_headers(supersched_${name} PUBLIC ${name})
   target_link_libraries(supersched_${name} PRIVATE Boost::headers fmt::fmt)
+  # The same objects serve the shared library, which takes only the functions that it calls.
+  set_target_properties(supersched_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(supersched_${name} PRIVATE -fno-semantic-interposition -ffunction-sections
+                                                    -fdata-sections)
   supersched_include_features(${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 

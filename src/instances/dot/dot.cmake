@@ -1,4 +1,9 @@
-# Linked statically, since the shared Boost.Regex loads ICU, and every start would pay for that.
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS graph)
-target_link_libraries(supersched_instances PRIVATE Boost::graph)
+# Programs link Boost.Graph statically, since the shared Boost.Regex loads ICU, and every start would
+# pay for that. A shared library cannot: the archives are not position-independent.
+foreach(part graph regex)
+  find_library(Boost_${part}_SHARED boost_${part} REQUIRED)
+  find_library(Boost_${part}_ARCHIVE NAMES libboost_${part}.a boost_${part} REQUIRED)
+  set(is_program $<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>)
+  target_link_libraries(supersched_instances
+                        PRIVATE $<IF:${is_program},${Boost_${part}_ARCHIVE},${Boost_${part}_SHARED}>)
+endforeach()
