@@ -77,9 +77,6 @@ std::unique_ptr<Command> parse_command(const CommandInfo& info,
   for (const Option& option : options.all()) {
     const std::string names = option.names();
     const CLI::Option& given = *parser.get_option(names.substr(names.find(',') + 1));
-    if (given.count() > 1 && !option.is_list() && !option.is_flag()) {
-      throw InputError(given.get_name() + " is given more than once");
-    }
     if (given.count() > 0) option.assign(given.results());
   }
   return command;

@@ -11,6 +11,7 @@ namespace {
 class SolveCommand final : public Command {
  public:
   void declare(Options& options) override {
+    const auto techniques = technique_names();
     arguments_.declare_machine(options);
     arguments_.declare_limits(options);
     arguments_.declare_total_time(options);
@@ -28,12 +29,12 @@ class SolveCommand final : public Command {
     options
         .add("--without TECHNIQUE", base_.without,
              "Switch one technique off, to measure what it is worth; may be repeated")
+        .one_of({techniques.begin(), techniques.end()})
         .advanced();
   }
 
   ExitStatus run() override {
     base_.memory_bytes = (static_cast<std::size_t>(megabytes_) << 20) / 2;
-    if (!base_.without.empty()) refuse_unknown_techniques();
     return run_for_results(
         arguments_,
         fmt::format("solve seed {} without {}", base_.seed, fmt::join(base_.without, ",")), true,
@@ -41,12 +42,6 @@ class SolveCommand final : public Command {
   }
 
  private:
-  /// Once, as a wrong call, and not for each block.
-  void refuse_unknown_techniques() const {
-    const Machine& machine = arguments_.machine();
-    solve_block({.instructions = {{machine.classes.front().name}}}, machine, base_);
-  }
-
   [[nodiscard]] Result solve_task(const Block& block, const Task& task) const {
     SolveOptions options = base_;
     options.limits = task.limits;

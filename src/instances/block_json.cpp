@@ -145,6 +145,12 @@ std::vector<TreeNode> read_tree_nodes(Json array) {
   return nodes;
 }
 
+void refuse_other_records(Json root) {
+  if (root.find("blocks")) throw InputError("this is a function; `regions` forms its blocks");
+  if (root.find("issue_width")) throw InputError("this is a machine, not a block");
+  if (root.find("index")) throw InputError("this is a result, not a block");
+}
+
 std::string instruction_to_json(const Instruction& instruction, bool in_tree, bool in_full) {
   JsonLine line;
   if (!instruction.op.empty()) line.add("op", instruction.op);
@@ -184,6 +190,7 @@ std::string tree_node_to_json(const TreeNode& node) {
 }  // namespace
 
 Block block_from_json(Json root, const Record& record, const Machine& machine) {
+  if (!root.find("instructions")) refuse_other_records(root);
   const JsonObject fields(root, {"name", "group", "frequency", "instructions", "edges", "partial",
                                  "nodes", "meta", "$schema"});
   const std::optional<Json> name = fields.find("name");

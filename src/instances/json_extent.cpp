@@ -36,7 +36,7 @@ Balance balance(std::string_view text, JsonLayout layout) {
       case '"':
         for (++i; i < text.size() && text[i] != '"'; ++i) {
           if (text[i] == '\n') return {.broken = true};
-          if (text[i] == '\\') ++i;
+          if (text[i] == '\\' && !text.substr(i + 1).starts_with('\n')) ++i;
         }
         last = '"';
         continue;
@@ -59,10 +59,12 @@ Balance balance(std::string_view text, JsonLayout layout) {
   return {};
 }
 
-bool has_joined_objects(std::string_view line) {
+/// Whether a "}" has "{" or a space after it, as where two records share the line.
+bool may_join_objects(std::string_view line) {
   unsigned char found = 0;  // With no branch, the loop is vectorized.
   for (std::size_t i = 1; i < line.size(); ++i) {
-    found |= static_cast<int>(line[i - 1] == '}') & static_cast<int>(line[i] == '{');
+    const int before = static_cast<int>(line[i - 1] == '}');
+    found |= before & (static_cast<int>(line[i] == '{') | static_cast<int>(line[i] == ' '));
   }
   return found != 0;
 }
@@ -85,7 +87,7 @@ std::optional<std::size_t> json_line_extent(std::string_view text) {
     return {};
   }
   const std::string_view line = text.substr(0, text[end - 1] == '\r' ? end - 1 : end);
-  if (!line.ends_with('}') || has_joined_objects(line)) return {};
+  if (!line.ends_with('}') || may_join_objects(line)) return {};
   return line.size();
 }
 

@@ -1,12 +1,13 @@
 // Runs the built program as a user would.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <nlohmann/json.hpp>
+
+#include "support/scratch_folder.hpp"
 
 namespace supersched::testing {
 
@@ -19,25 +20,12 @@ struct Run {
   [[nodiscard]] std::vector<nlohmann::json> lines() const;
 };
 
-/// A scratch folder that lasts as long as this object.
-class Sandbox {
+class Sandbox : public ScratchFolder {
  public:
-  Sandbox();
-  Sandbox(const Sandbox&) = delete;
-  Sandbox& operator=(const Sandbox&) = delete;
-  ~Sandbox();
-
   /// Runs a bash command in the folder, with `supersched` on the PATH and the project's
   /// instances/ folder in $INSTANCES: `run("supersched solve $INSTANCES/samples/example.json
   /// ...")`.
   [[nodiscard]] Run run(const std::string& command) const;
-
-  void write(const std::string& name, std::string_view content) const;
-  [[nodiscard]] std::string read(const std::string& name) const;
-  [[nodiscard]] std::filesystem::path path(const std::string& name) const { return root_ / name; }
-
- private:
-  std::filesystem::path root_;
 };
 
 std::vector<nlohmann::json> json_lines(const std::string& text);

@@ -18,7 +18,8 @@
 namespace supersched {
 namespace {
 
-using DotDigraph = boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS>;
+/// Only a bidirectional one keeps its edges in the order that they were added.
+using DotDigraph = boost::adjacency_list<boost::vecS, boost::vecS, boost::bidirectionalS>;
 
 /// One attribute's values, as indices into PlainDot::values.
 template <class Key>

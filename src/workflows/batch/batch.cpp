@@ -7,6 +7,7 @@
 
 #include "supersched/instances/input_file.hpp"
 #include "supersched/models/input_error.hpp"
+#include "supersched/models/types.hpp"
 #include "supersched/workflows/batch/in_order.hpp"
 #include "supersched/workflows/batch/interrupt.hpp"
 #include "supersched/workflows/batch/open_tasks.hpp"
@@ -91,8 +92,8 @@ class Batch {
     Chunk chunk;
     chunk.bytes.reserve(kChunkBytes + kChunkBytes / 8);
     std::optional<Request> request;
-    // A large block may be the only one, and is then to have all the jobs: so look for a second.
-    while ((chunk.bytes.size() < kChunkBytes || (first && chunk.size() < 2)) &&
+    // The first chunk also finds out whether there are fewer tasks than jobs.
+    while ((chunk.bytes.size() < kChunkBytes || (first && count_of(chunk) < options_.jobs)) &&
            (request = source_.next())) {
       request->head.seconds = first_seconds();
       if (saved_) saved_->match(*request);

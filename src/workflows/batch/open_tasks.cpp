@@ -10,7 +10,8 @@ std::optional<std::string_view> OpenTasks::review(std::string_view request,
   const Request::Head asked = Request::from(request).head;
   const auto known = tasks_.extract(asked.index);
   if (known && !news.error.empty()) return earlier_answer_ = spool_.read(known.mapped().answer);
-  if (news.head.settled || asked.recall || asked.seconds >= options_->limits.seconds) return answer;
+  const double most_seconds = std::min(options_->limits.seconds, options_->total_seconds);
+  if (news.head.settled || asked.recall || asked.seconds >= most_seconds) return answer;
   tasks_[asked.index] = {known ? known.mapped().request : spool_.append(request),
                          spool_.append(answer), news.head.stake, asked.seconds};
   return {};
