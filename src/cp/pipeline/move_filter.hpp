@@ -1,0 +1,37 @@
+// Moves that another is at least as good as. Both rules need a monotone pipeline, one in which
+// nobody picks units, and both drop a move only for one that is tried before it.
+//
+// Gap: if i, issued first, is out of the way by the cycle in which j would issue anyway, then any
+// order that starts with j does no worse with i moved to its front. Nothing else need be dropped
+// for being idle: under in-order write-back, issuing a ready instruction early can hurt.
+//
+// Superiority: if i is superior to j and can issue no later, the two can trade places.
+#pragma once
+
+#include <vector>
+
+#include "supersched/cp/cycles/superiority.hpp"
+#include "supersched/cp/pipeline/prefix.hpp"
+#include "supersched/cp/settings.hpp"
+
+namespace supersched::pipeline {
+
+/// A prefix's moves: the earliest first, and then the most urgent.
+void sort_moves(const Prefix& prefix, std::vector<Move>& moves);
+
+class MoveFilter {
+ public:
+  MoveFilter(const Facts& facts, const Settings& settings);
+
+  /// `moves` are sorted.
+  void drop_dominated(std::vector<Move>& moves, std::uint64_t& ticks);
+
+ private:
+  [[nodiscard]] bool fills_gap(Move filler, Move stalled) const;
+
+  const Facts* facts_;
+  bool fills_gaps_;
+  cycles::Superiority superiority_;
+};
+
+}  // namespace supersched::pipeline

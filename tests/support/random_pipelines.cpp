@@ -1,0 +1,163 @@
+#include "support/random_pipelines.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+#include "supersched/models/checker.hpp"
+#include "supersched/models/pipeline_order.hpp"
+#include "supersched/models/validation.hpp"
+
+namespace supersched::testing {
+namespace {
+
+class PipelineMaker {
+ public:
+  explicit PipelineMaker(unsigned seed) : random_(seed) {}
+
+  Machine machine() {
+    Machine machine{.name = "random", .issue_width = between(1, 3), .in_order = true};
+    const Index kinds = between(2, 4);
+    for (Index u = 0; u < kinds; ++u) {
+      machine.units.push_back({fmt::format("u{}", u), one_in(4) ? 2 : 1});
+    }
+    if (!one_in(3)) {
+      Unit group{"group", 0};
+      for (Index u = between(2, std::min(kinds, 3)) - 1; u >= 0; --u) {
+        group.members.push_back(u);
+        group.count += machine.units[u].count;
+      }
+      machine.units.push_back(group);
+    }
+    for (Index k = between(2, 4); k > 0; --k) {
+      machine.classes.push_back({.name = fmt::format("c{}", k), .needs = needs(machine)});
+      machine.classes.back().latency = between(0, 4);
+    }
+    return machine;
+  }
+
+  Block block(const Machine& machine, const CaseShape& shape) {
+    Block block;
+    const Index size = between(shape.fewest, shape.most);
+    for (Index i = 0; i < size; ++i) {
+      const InstructionClass& known = machine.classes[between(0, count_of(machine.classes) - 1)];
+      Instruction instruction{known.name, *known.latency};
+      if (one_in(10)) instruction.first_write = between(0, instruction.latency);
+      instruction.joined = i > 0 && one_in(12);
+      block.instructions.push_back(instruction);
+      for (Index from = 0; from < i; ++from) {
+        if (one_in(size)) block.edges.push_back({from, i, between(0, 4)});
+      }
+    }
+    if (!one_in(3)) one_in(2) ? add_markers(block) : add_branches(block);
+    return block;
+  }
+
+ private:
+  int between(int least, int most) {
+    return least + static_cast<int>(random_() % (most - least + 1));
+  }
+  bool one_in(int count) { return between(1, count) == 1; }
+
+  PipelineNeeds needs(const Machine& machine) {
+    PipelineNeeds needs{.micro_ops = one_in(5) ? between(2, 4) : 1,
+                        .begins_group = one_in(7),
+                        .ends_group = one_in(7),
+                        .out_of_order = one_in(4)};
+    const Index last = count_of(machine.units) - 1;
+    if (one_in(2)) needs.uses.push_back({between(0, last - 1), one_in(3) ? between(2, 4) : 1});
+    if (needs.uses.empty() || one_in(5)) needs.uses.push_back({last, one_in(4) ? 2 : 1});
+    return needs;
+  }
+
+  void add_branches(Block& block) {
+    for (Instruction& instruction : block.instructions) {
+      if (one_in(4)) instruction.exit = between(0, 9);
+    }
+    block.instructions.back().exit = between(1, 9);
+  }
+
+  void add_markers(Block& block) {
+    const Index size = count_of(block.instructions);
+    for (Index end = 1; end <= size; ++end) {
+      if (end < size && !one_in(3)) continue;
+      for (Index i = 0; i < end; ++i) {
+        block.edges.push_back({i, count_of(block.instructions), block.instructions[i].latency});
+      }
+      block.instructions.push_back({.exit = between(end == size ? 1 : 0, 9), .marker = true});
+    }
+  }
+
+  std::mt19937 random_;
+};
+
+class EveryOrder {
+ public:
+  EveryOrder(const Block& block, const Machine& machine)
+      : block_(block), machine_(machine), problem_(make_problem(without_pins(block), machine)) {
+    order_ = block.partial.order;
+    extend();
+  }
+
+  std::optional<double> best;
+
+ private:
+  static Block without_pins(Block block) {
+    block.partial = {};
+    return block;
+  }
+
+  [[nodiscard]] bool has(Index i) const { return std::ranges::count(order_, i) > 0; }
+
+  void extend() {  // NOLINT(misc-no-recursion)
+    bool complete = true;
+    for (Index i = 0; i < problem_.instruction_count; ++i) {
+      if (!problem_.is_real(i) || has(i)) continue;
+      complete = false;
+      if ((order_.empty() || may_follow(problem_, order_.back(), i)) &&
+          std::ranges::all_of(problem_.graph.predecessors(i), [&](Arc a) { return has(a.node); })) {
+        order_.push_back(i);
+        extend();
+        order_.pop_back();
+      }
+    }
+    if (complete) judge();
+  }
+
+  void judge() {
+    const Schedule cycles = run_in_order(problem_, order_);
+    if (best && problem_.in_cycles(problem_.cost(cycles)) >= *best) return;
+    const std::size_t pins = block_.partial.order.size();
+    if (pins < order_.size() && cycles[order_[pins]] < block_.partial.from) return;
+    std::vector<Index> order = order_;
+    for (Index i = count_of(order); i < problem_.instruction_count; ++i) order.push_back(i);
+    std::ranges::stable_sort(order, {}, [&](Index i) { return cycles[i]; });
+    const Verdict verdict = check(block_, machine_, std::span(cycles).first(order.size()), order);
+    if (!verdict.valid()) throw std::logic_error(verdict.broken_rule);
+    best = verdict.cost;
+  }
+
+  const Block& block_;
+  const Machine& machine_;
+  Problem problem_;
+  std::vector<Index> order_;
+};
+
+}  // namespace
+
+Case random_pipeline(unsigned seed, const CaseShape& shape) {
+  PipelineMaker maker(seed);
+  Case c{{}, maker.machine()};
+  c.block = maker.block(c.machine, shape);
+  c.block.name = fmt::format("pipeline{}", seed);
+  validate(c.machine);
+  validate(c.block);
+  return c;
+}
+
+std::optional<double> brute_force_pipeline_optimum(const Block& block, const Machine& machine) {
+  return EveryOrder(block, machine).best;
+}
+
+}  // namespace supersched::testing
