@@ -4,6 +4,38 @@
 #include <utility>
 
 namespace supersched {
+namespace {
+
+/// Off trees, the nodes of one kind all fit in a cycle or none does, so the table is asked once.
+class FitByKind {
+ public:
+  FitByKind(const Problem& problem, const ResourceTable& resources, Cycle cycle)
+      : problem_(&problem),
+        resources_(&resources),
+        cycle_(cycle),
+        kinds_kept_(problem.is_tree() ? 0 : 64) {}
+
+  bool operator()(Index node) {
+    const Index kind = problem_->nodes[node].kind;
+    if (kind >= kinds_kept_) return resources_->fits(node, cycle_);
+    const std::uint64_t bit = std::uint64_t{1} << kind;
+    if ((asked_ & bit) == 0) {
+      asked_ |= bit;
+      fitting_ |= resources_->fits(node, cycle_) ? bit : 0;
+    }
+    return (fitting_ & bit) != 0;
+  }
+
+ private:
+  const Problem* problem_;
+  const ResourceTable* resources_;
+  Cycle cycle_;
+  Index kinds_kept_;
+  std::uint64_t asked_ = 0;
+  std::uint64_t fitting_ = 0;
+};
+
+}  // namespace
 
 ListState::ListState(const Problem& problem)
     : problem_(&problem),
@@ -111,12 +143,17 @@ bool ListState::too_late_for_a_pin(Index node) const {
   });
 }
 
+/// kUnscheduled if a join forbids it.
+Cycle ListState::cycle_if_next(Index node) const {
+  if (!order_.empty() && !may_follow(*problem_, order_.back(), node)) return kUnscheduled;
+  return pipeline_->first_cycle(timing_of(*problem_, node), earliest(node));
+}
+
 void ListState::find_ready_in_pipeline() {
   Cycle soonest = kNever;
   Cycle latest = 0;
   for (Index& node : available_) {
-    if (!order_.empty() && !may_follow(*problem_, order_.back(), node)) continue;
-    const Cycle cycle = pipeline_->first_cycle(timing_of(*problem_, node), earliest(node));
+    const Cycle cycle = cycle_if_next(node);
     latest = std::max(latest, cycle);
     if (cycle < now_ || cycle > soonest) continue;
     if (std::exchange(soonest, cycle) > cycle) ready_count_ = 0;
@@ -132,15 +169,18 @@ void ListState::find_ready() {
   if (pipeline_ && running()) return find_ready_in_pipeline();
   while (running()) {
     Cycle soonest = kNever;
+    std::size_t ready_count = 0;
+    FitByKind fits(*problem_, resources_, now_);
     for (Index& node : available_) {
       const Cycle earliest = progress_[node].earliest;
       soonest = std::min(soonest, earliest);
-      if (problem_->has_pins && too_late_for_a_pin(node)) {
-        stuck_ = true;
-      } else if (earliest <= now_ && resources_.fits(node, now_)) {
-        std::swap(node, available_[ready_count_++]);
-      }
+      if (problem_->has_pins && too_late_for_a_pin(node)) stuck_ = true;
+      // Whether a node is ready is hard to predict, so this partition does not branch on it.
+      const bool ready = earliest <= now_ && fits(node);
+      std::swap(node, available_[ready_count]);
+      ready_count += ready ? 1 : 0;
     }
+    ready_count_ = ready_count;
     if (ready_count_ > 0) return;
     now_ = std::max(now_ + 1, soonest);
   }

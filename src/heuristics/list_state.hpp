@@ -43,6 +43,8 @@ class ListState {
 
   /// False on a pipeline in which no available instruction would stall.
   [[nodiscard]] bool can_wait() const { return can_wait_; }
+  /// On a pipeline, whether an available instruction may come next, and would issue after now.
+  [[nodiscard]] bool stalls(Index node) const { return cycle_if_next(node) > now_; }
   /// The choices so far, as pins.
   [[nodiscard]] Partial partial() const;
 
@@ -66,6 +68,7 @@ class ListState {
   void make_available(Index node);
   void find_ready();
   void find_ready_in_pipeline();
+  [[nodiscard]] Cycle cycle_if_next(Index node) const;
   [[nodiscard]] bool too_late_for_a_pin(Index node) const;
 
   const Problem* problem_;

@@ -3,14 +3,17 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <span>
 
+#include "supersched/models/pipeline_order.hpp"
 #include "supersched/models/problem.hpp"
 #include "supersched/models/resource_table.hpp"
 
 namespace supersched {
 
-/// Some order of the nodes gives an optimal schedule: that of the cycles in one.
+/// Some order of the nodes gives an optimal schedule: that of the cycles in one. On a pipeline
+/// the order is the schedule, and no node goes back to fill a gap.
 class Placer {
  public:
   /// The pins fit together.
@@ -23,11 +26,15 @@ class Placer {
   }
 
   /// Takes away everything but the pins.
-  void clear() { resources_ = pins_; }
+  void clear() {
+    resources_ = pins_;
+    if (problem_->pipeline) run_.emplace(*problem_);
+  }
 
   /// Gives a node, after its predecessors, the first cycle that they and the resources allow.
   /// False if the node is pinned and they are too late for it.
   bool place(Index node) {
+    if (run_) return run_->place(node);
     const Node& facts = problem_->nodes[node];
     Cycle cycle = facts.release;
     for (const Arc& arc : problem_->graph.predecessors(node)) {
@@ -40,18 +47,20 @@ class Placer {
 
   /// Gives a node a cycle that is known to be free.
   void put(Index node, Cycle cycle) {
+    if (run_) return static_cast<void>(run_->place(node));
     cycles_[node] = cycle;
     if (!problem_->nodes[node].pinned) resources_.reserve(node, cycle);
   }
 
   /// Those of the nodes placed since clear() are meaningful.
-  [[nodiscard]] const Schedule& cycles() const { return cycles_; }
+  [[nodiscard]] const Schedule& cycles() const { return run_ ? run_->cycles() : cycles_; }
 
  private:
   const Problem* problem_;
   ResourceTable pins_;
   ResourceTable resources_;
   Schedule cycles_;
+  std::optional<PipelineRun> run_;
 };
 
 }  // namespace supersched
