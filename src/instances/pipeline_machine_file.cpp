@@ -70,7 +70,7 @@ nlohmann::ordered_json pipeline_class_json(const Machine& machine, const Instruc
 
 Machine parse_pipeline_machine(Json root) {
   const JsonObject fields(root, {"name", "in_order", "issue_width", "units", "groups", "classes",
-                                 "ignore_occupancy", "ignore_serializing"});
+                                 "ignore_occupancy", "ignore_serializing", "meta", "$schema"});
   Machine machine{.issue_width = fields.at("issue_width").integer(), .in_order = true};
   if (const auto value = fields.find("name")) machine.name = value->text();
   if (const auto value = fields.find("ignore_occupancy"))

@@ -17,8 +17,9 @@ constexpr auto kOrderSearch = "order search";
 /// A depth-first search keeps a prefix for each node, and a beam one for each of its members.
 constexpr std::size_t kMostNodeCopies = 1 << 22;
 
-void search_pipeline_windows(const Refined& refined, Incumbent& incumbent, Budget& budget) {
-  windows::Context context{refined.problem, budget};
+void search_pipeline_windows(const Problem& pinned, const Refined& refined, Incumbent& incumbent,
+                             Budget& budget) {
+  windows::Context context{pinned, budget};
   windows::Rules rules;
   windows::Model model(context, refined.heads, incumbent.cost_limit());
   rules.post_latencies_and_cost(model, refined.tails);
@@ -38,22 +39,23 @@ void offer_source_order(const Problem& problem, Incumbent& incumbent) {
 class Search::Orders {
  public:
   Orders(const Refined& refined, const Settings& settings, Budget& budget)
-      : problem_(refined.problem),
-        ranked_(problem_, refined.heads, refined.tails, budget),
-        facts_(problem_, ranked_),
+      : problem_(&refined.problem),
+        ranked_(refined.problem, refined.heads, refined.tails, budget),
+        facts_(refined.problem, ranked_),
         filter_(facts_, settings),
-        relaxed_(facts_, settings.share(problem_.pipeline->picks ? 2 : 1)) {
-    if (problem_.pipeline->picks) in_turn_.emplace(facts_, settings.share(2), &relaxed_);
+        relaxed_(facts_, settings.share(problem_->pipeline->picks ? 2 : 1)) {
+    if (problem_->pipeline->picks) in_turn_.emplace(facts_, settings.share(2), &relaxed_);
   }
 
-  void improve(Incumbent& incumbent, Budget& budget) {
+  void improve(const Problem& pinned, Incumbent& incumbent, Budget& budget) {
+    problem_ = &pinned;
     const Prefix root = after_pins();
-    std::uint64_t ticks = 2000 * static_cast<std::uint64_t>(problem_.size());
+    std::uint64_t ticks = 2000 * static_cast<std::uint64_t>(problem_->size());
     for (std::size_t width = 4; !incumbent.done() && !budget.exhausted(); width *= 3) {
       descend(root, incumbent, budget, budget.ticks() + ticks);
       ticks *= 3;
-      if (incumbent.done() || width * problem_.size() > kMostNodeCopies / 4) continue;
-      const BeamGoal goal{problem_.from, incumbent.cost_limit(), width};
+      if (incumbent.done() || width * problem_->size() > kMostNodeCopies / 4) continue;
+      const BeamGoal goal{problem_->from, incumbent.cost_limit(), width};
       const std::uint64_t before = budget.ticks();
       if (const auto rest = search_beam(facts_, filter_, root, goal, budget)) {
         offer(*rest, "beam", incumbent);
@@ -69,10 +71,10 @@ class Search::Orders {
  private:
   [[nodiscard]] Prefix after_pins() const {
     std::vector<Word> all(ranked_.words());
-    for (Index node = 0; node < problem_.size(); ++node) include(all, node);
+    for (Index node = 0; node < problem_->size(); ++node) include(all, node);
     Prefix prefix(facts_, all);
-    for (const Index i : problem_.pinned_order) {
-      prefix.play({ranked_.rank_of(i), problem_.nodes[i].release}, Picks::kInTurn);
+    for (const Index i : problem_->pinned_order) {
+      prefix.play({ranked_.rank_of(i), problem_->nodes[i].release}, Picks::kInTurn);
     }
     return prefix;
   }
@@ -81,7 +83,7 @@ class Search::Orders {
     OrderSearch& search = in_turn_ ? *in_turn_ : relaxed_;
     while (!incumbent.done()) {
       const Answer answer =
-          search.find_below(root, problem_.from, incumbent.cost_limit(), budget, until);
+          search.find_below(root, problem_->from, incumbent.cost_limit(), budget, until);
       if (answer == Answer::kUndecided) return;
       if (answer == Answer::kRefuted) return incumbent.prove(search.proved(), kOrderSearch);
       offer(search.completion(), kOrderSearch, incumbent);
@@ -90,10 +92,10 @@ class Search::Orders {
 
   void offer(std::vector<Index> rest, std::string_view source, Incumbent& incumbent) const {
     for (Index& node : rest) node = ranked_.original_of(node);
-    incumbent.offer(run_in_order(problem_, rest), source);
+    incumbent.offer(run_in_order(*problem_, rest), source);
   }
 
-  const Problem& problem_;
+  const Problem* problem_;  // With the present pins.
   cycles::RankedProblem ranked_;
   Facts facts_;
   MoveFilter filter_;
@@ -101,22 +103,21 @@ class Search::Orders {
   std::optional<OrderSearch> in_turn_;
 };
 
-Search::Search(const Refined& refined, const Settings& settings)
-    : refined_(&refined), settings_(settings) {}
+Search::Search(Refined refined, const Settings& settings)
+    : refined_(std::move(refined)), settings_(settings) {}
 
 Search::~Search() = default;
 
-void Search::improve(Incumbent& incumbent, Budget& budget) {
-  const Problem& problem = refined_->problem;
+void Search::improve(const Problem& problem, Incumbent& incumbent, Budget& budget) {
   if (ListState(problem).stuck()) return incumbent.prove(kInfiniteCost, "pins");
   offer_source_order(problem, incumbent);
   if (incumbent.done()) return;
   const std::size_t size = problem.size();
   if (!settings_.uses(Technique::kCycleSearch) || size * size > kMostNodeCopies) {
-    return search_pipeline_windows(*refined_, incumbent, budget);
+    return search_pipeline_windows(problem, refined_, incumbent, budget);
   }
-  if (!orders_) orders_ = std::make_unique<Orders>(*refined_, settings_, budget);
-  orders_->improve(incumbent, budget);
+  if (!orders_) orders_ = std::make_unique<Orders>(refined_, settings_, budget);
+  orders_->improve(problem, incumbent, budget);
 }
 
 }  // namespace supersched::pipeline

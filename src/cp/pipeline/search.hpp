@@ -9,20 +9,19 @@ namespace supersched::pipeline {
 
 class Search {
  public:
-  /// `refined` outlives it. Its problem may be pinned anew between calls, and what was proved under
-  /// one set of pins serves the next.
-  Search(const Refined& refined, const Settings& settings);
+  Search(Refined refined, const Settings& settings);
   Search(const Search&) = delete;
   Search& operator=(const Search&) = delete;
   ~Search();
 
-  /// Runs until the incumbent is done or the budget is out.
-  void improve(Incumbent& incumbent, Budget& budget);
+  /// Runs until the incumbent is done or the budget is out. `pinned` is the refined problem, or
+  /// that with further pins. What is proved under one set of pins serves the next.
+  void improve(const Problem& pinned, Incumbent& incumbent, Budget& budget);
 
  private:
   class Orders;
 
-  const Refined* refined_;
+  Refined refined_;
   Settings settings_;
   std::unique_ptr<Orders> orders_;
 };

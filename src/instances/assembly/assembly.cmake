@@ -4,7 +4,10 @@ option(SUPERSCHED_LLVM "Build the module that reads assembly (needs llvm-19-dev)
 get_target_property(core_sources supersched_instances SOURCES)
 list(FILTER core_sources EXCLUDE REGEX "/assembly/llvm/[^/]*$")
 set_target_properties(supersched_instances PROPERTIES SOURCES "${core_sources}")
-target_compile_definitions(supersched_instances PRIVATE SUPERSCHED_MODULE_FOLDER="../lib/supersched")
+include(GNUInstallDirs)
+set_source_files_properties(
+  ${CMAKE_CURRENT_LIST_DIR}/decoder.cpp
+  PROPERTIES COMPILE_DEFINITIONS SUPERSCHED_MODULE_FOLDER="../${CMAKE_INSTALL_LIBDIR}/supersched")
 target_link_libraries(supersched_instances PRIVATE ${CMAKE_DL_LIBS})
 
 if(NOT SUPERSCHED_LLVM)
@@ -28,7 +31,7 @@ add_library(supersched_llvm MODULE ${CMAKE_CURRENT_LIST_DIR}/llvm/cpu_model.cpp
 target_link_libraries(supersched_llvm PRIVATE supersched_llvm_target)
 target_link_options(supersched_llvm PRIVATE LINKER:--gc-sections,--exclude-libs,ALL)
 set_target_properties(supersched_llvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-install(TARGETS supersched_llvm LIBRARY DESTINATION lib/supersched)
+install(TARGETS supersched_llvm LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/supersched)
 
 # MCA's own count of cycles, which the tests and bench/assembly hold the model to.
 add_executable(mca_cycles ${PROJECT_SOURCE_DIR}/bench/assembly/mca_cycles.cpp)

@@ -4,6 +4,7 @@
 
 #include <llvm/MC/MCExpr.h>
 #include <llvm/MC/MCSymbol.h>
+#include <llvm/Support/Casting.h>
 
 #include "supersched/instances/assembly/llvm/cpu_model.hpp"
 #include "supersched/instances/assembly/llvm/target.hpp"
