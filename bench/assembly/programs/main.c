@@ -33,10 +33,20 @@ unsigned char* make_picture(int width, int height) {
 
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
+#ifdef RUN_IMAGE
   run_image();
+#endif
+#ifdef RUN_GRAPHICS
   run_graphics();
+#endif
+#ifdef RUN_TRUETYPE
   run_truetype(argv[1]);
+#endif
+#ifdef RUN_VORBIS
   run_vorbis(argv[2]);
+#endif
+#ifdef RUN_EXCEPTIONS
   run_exceptions();
+#endif
   return 0;
 }
