@@ -2,6 +2,7 @@
 // cycles of each in MCA's in-order pipeline. It is `llvm-mca -iterations=1` without LLVM 19's fault
 // of dropping registers: every instruction gets a builder of its own.
 #include <algorithm>
+#include <cstdio>
 #include <deque>
 #include <iostream>
 
@@ -45,6 +46,8 @@ int main(int argc, char** argv) {
   const auto cpu = std::ranges::find(cpus, argc == 2 ? argv[1] : "", &CpuName::name);
   if (cpu == cpus.end()) return 2;
   const LlvmTarget target(*cpu);
+  // Every builder warns that a return is not followed.
+  if (std::freopen("/dev/null", "w", stderr) == nullptr) return 2;
   std::deque<std::string> lines;
   for (std::string line; std::getline(std::cin, line);) lines.push_back(line);
   const std::vector<std::string_view> statements(lines.begin(), lines.end());
