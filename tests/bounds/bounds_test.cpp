@@ -19,14 +19,6 @@ Problem copies(const Instruction& instruction, int count, const char* machine) {
                       *find_builtin_machine(machine));
 }
 
-bool keeps_edges(const Graph& graph, const Schedule& schedule) {
-  return std::ranges::all_of(graph.order(), [&](Index i) {
-    return std::ranges::all_of(graph.successors(i), [&](const Arc& arc) {
-      return schedule[arc.node] >= schedule[i] + arc.latency;
-    });
-  });
-}
-
 }  // namespace
 
 TEST_CASE("every schedule keeps the lengthened edges, the heads and the tails") {

@@ -8,7 +8,8 @@
 namespace supersched::testing {
 namespace {
 
-/// Tries every order of the free instructions, placing each in its first legal cycle.
+/// Tries the orders of the free instructions, placing each in its first legal cycle. A tight
+/// schedule comes of its own order, so an order that goes back in time is not followed.
 class OrderEnumerator {
  public:
   OrderEnumerator(const Block& block, const Machine& machine,
@@ -25,13 +26,13 @@ class OrderEnumerator {
     cycles_.resize(size(), kUnscheduled);
   }
 
-  void extend() {
+  void extend(Cycle latest) {
     if (!seen_.insert(cycles_).second) return;
     bool complete = true;
     for (Index i = 0; i < size(); ++i) {
       if (cycles_[i] != kUnscheduled) continue;
       complete = false;
-      if (place(i)) extend();
+      if (place(i) && cycles_[i] >= latest) extend(cycles_[i]);
       cycles_[i] = kUnscheduled;
     }
     if (complete && check(block_, machine_, cycles_).valid()) visit_(cycles_);
@@ -90,7 +91,15 @@ class OrderEnumerator {
 
 void for_each_tight_schedule(const Block& block, const Machine& machine,
                              const std::function<void(const Schedule&)>& visit) {
-  OrderEnumerator(block, machine, visit).extend();
+  OrderEnumerator(block, machine, visit).extend(0);
+}
+
+bool keeps_edges(const Graph& graph, const Schedule& schedule) {
+  return std::ranges::all_of(graph.order(), [&](Index i) {
+    return std::ranges::all_of(graph.successors(i), [&](const Arc& arc) {
+      return schedule[arc.node] >= schedule[i] + arc.latency;
+    });
+  });
 }
 
 std::optional<double> brute_force_optimum(const Block& block, const Machine& machine) {

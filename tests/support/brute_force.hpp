@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "supersched/models/block.hpp"
+#include "supersched/models/graph.hpp"
 #include "supersched/models/machine.hpp"
 
 namespace supersched::testing {
@@ -14,6 +15,8 @@ namespace supersched::testing {
 /// place. Any schedule can be turned into one of these with no instruction issuing later.
 void for_each_tight_schedule(const Block& block, const Machine& machine,
                              const std::function<void(const Schedule&)>& visit);
+
+bool keeps_edges(const Graph& graph, const Schedule& schedule);
 
 /// The least cost as users see it; nothing if no schedule keeps the pins.
 std::optional<double> brute_force_optimum(const Block& block, const Machine& machine);

@@ -97,6 +97,34 @@ Case random_case(unsigned seed, const CaseShape& shape) {
   return c;
 }
 
+Case random_unrolled_case(unsigned seed, const CaseShape& shape) {
+  Dice dice(seed);
+  Case c{{.name = fmt::format("unrolled{}", seed)}, random_machine(dice)};
+  std::vector<Index> flow(dice.between(shape.fewest, shape.most));
+  std::iota(flow.begin(), flow.end(), 0);
+  const Index size = count_of(flow);
+  const Index period = dice.between(1, std::clamp(size / 2, 1, 10));
+  Block body;
+  add_random_instructions(body, period, c.machine, dice);
+  add_random_edges(body, {flow.begin(), flow.begin() + period}, dice);
+  for (Index i = 0; i < size; ++i) {
+    c.block.instructions.push_back(body.instructions[i % period]);
+    const Index start = i - i % period;
+    for (const Edge& edge : body.edges) {
+      if (start + edge.to == i) c.block.edges.push_back({start + edge.from, i, edge.latency});
+    }
+    if (i > 0 && dice.chance(0.15))
+      c.block.edges.push_back({dice.between(0, i - 1), i, dice.between(0, 3)});
+  }
+  const bool side_exits = dice.chance(0.5);
+  for (Index i = period - 1; side_exits && i < size; i += period)
+    c.block.instructions[i].exit = dice.between(0, 9);
+  if (side_exits || dice.chance(0.5)) c.block.instructions.back().exit = dice.between(1, 20);
+  if (dice.chance(shape.pin_chance)) add_random_pins(c.block, flow, dice);
+  validate(c.block);
+  return c;
+}
+
 std::string describe(const Case& c) {
   const auto& [block, machine] = c;
   std::string text = fmt::format("{}: width {}, units", block.name, machine.issue_width);

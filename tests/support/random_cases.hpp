@@ -24,6 +24,10 @@ struct CaseShape {
 /// pipelined, basic blocks, and edges that run against source order all occur.
 Case random_case(unsigned seed, const CaseShape& shape = {});
 
+/// Copies of one small random graph, loosely joined: the symmetry of an unrolled loop, a little
+/// broken. It is where dominance rules act.
+Case random_unrolled_case(unsigned seed, const CaseShape& shape = {});
+
 /// For a failing test's message.
 std::string describe(const Case& c);
 

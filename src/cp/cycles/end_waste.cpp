@@ -9,7 +9,7 @@
 namespace supersched::cycles {
 namespace {
 
-constexpr Cycle kFirstCycles = 6;
+constexpr Cycle kFirstCycles = 3;
 /// Past this horizon, the extra node's work could overflow.
 constexpr Cycle kLongestHorizon = 100'000;
 

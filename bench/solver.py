@@ -1,0 +1,225 @@
+"""The solver's figures in docs/performance.md, as Markdown tables. Every result is judged.
+
+usage: solver.py corpus                 all blocks on all machines at 1 s: proved, time, memory
+       solver.py versus PYTHON          400 random blocks beside CP-SAT, which PYTHON can import
+       solver.py hard SECONDS [JOBS]    the hard blocks, beside CP-SAT's stored results at 10 s
+       solver.py recheck PYTHON MACHINE CP-SAT again on one file of hard blocks, beside ours
+       solver.py techniques WORK        the hard blocks with each technique switched off
+       solver.py large                  blocks of 3,000 instructions against their time limits
+
+Two machines run side by side, one on each core, unless JOBS is given.
+"""
+
+import json
+import math
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT / "bench" / "peer"))
+
+from judge import TOLERANCE, compare, faults, read_reference, unproved  # noqa: E402
+from problem import MACHINES, Json, read_lines  # noqa: E402
+
+T = TypeVar("T")
+PROGRAM = ROOT / "build" / "supersched"
+INSTANCES = ROOT / "instances"
+REFERENCE = read_reference()
+TECHNIQUES = ("dominance", "nogoods", "cycle-search", "superiority", "langevin-cerny",
+              "lengthening", "sharpening", "end-waste", "mirror", "exit-floors", "windows",
+              "repair", "shaking")  # fmt: skip
+
+
+@dataclass
+class Run:
+    results: list[Json]
+    megabytes: float
+
+
+def run(command: Sequence[object], machine: str, blocks: list[Json]) -> Run:
+    """Runs a command with the blocks' file for each None in it; stops at any wrong result."""
+    with tempfile.NamedTemporaryFile("w", suffix=".jsonl") as file:
+        file.writelines(json.dumps(block) + "\n" for block in blocks)
+        file.flush()
+        words = [file.name if word is None else str(word) for word in command]
+        # GNU time forks the command afresh, so the peak is the command's own.
+        done = subprocess.run(["time", "-f", "%M", *words], check=True, capture_output=True)
+    results = [json.loads(line) for line in done.stdout.splitlines()]
+    if wrong := faults(machine, blocks, results, REFERENCE):
+        sys.exit(f"{machine}: {wrong}")
+    return Run(results, int(done.stderr.split()[-1]) / 1024)
+
+
+def solve(machine: str, blocks: list[Json], *options: object) -> Run:
+    command = [PROGRAM, "solve", None, "--machine", machine, "--json", *options]
+    return run(command if "--jobs" in options else [*command, "--jobs", 1], machine, blocks)
+
+
+def cpsat(python: str, machine: str, blocks: list[Json], seconds: float) -> list[Json]:
+    return run([python, ROOT / "bench/peer/cpsat.py", machine, seconds, None], machine, blocks).results
+
+
+def on_each_machine(job: Callable[[str], T], at_once: int = 2) -> dict[str, T]:
+    machines = sorted(MACHINES, reverse=True)  # The slowest first.
+    with ThreadPoolExecutor(at_once) as pool:
+        return dict(zip(machines, pool.map(job, machines), strict=True))
+
+
+def table(heading: str, rows: Iterable[Sequence[object]]) -> None:
+    print(f"| {heading} |\n" + "|---" * (heading.count("|") + 1) + "|")
+    for row in rows:
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+
+
+def corpus_blocks() -> list[Json]:
+    return [block for path in sorted((INSTANCES / "corpus").iterdir()) for block in read_lines(path)]
+
+
+def hard_blocks(machine: str, folder: str = "hard") -> list[Json]:
+    return read_lines(INSTANCES / folder / f"{machine}.jsonl.zst")
+
+
+def seconds_of(results: list[Json]) -> list[float]:
+    return [result["seconds"] for result in results]
+
+
+def mean_gap(results: list[Json]) -> str:
+    gaps = [r["cost"] / r["lower_bound"] - 1 for r in results if r["status"] != "optimal"]
+    return f"{statistics.mean(gaps):.2%}" if gaps else "-"
+
+
+def corpus() -> None:
+    blocks = corpus_blocks()
+    runs = on_each_machine(lambda machine: solve(machine, blocks, "--time-limit", 1))
+    table(
+        "machine | not proved | proved | median | geometric mean | all blocks | peak memory",
+        (
+            (machine, unproved(one.results), f"{1 - unproved(one.results) / len(blocks):.2%}",
+             f"{1e6 * statistics.median(seconds_of(one.results)):.1f} µs",
+             f"{1e6 * statistics.geometric_mean(seconds_of(one.results)):.1f} µs",
+             f"{sum(seconds_of(one.results)):.1f} s", f"{one.megabytes:.0f} MB")
+            for machine, one in runs.items()
+        ),
+    )  # fmt: skip
+
+
+def versus(python: str) -> None:
+    blocks = random.Random(int(os.environ.get("SEED", "1"))).sample(corpus_blocks(), 400)
+    runs = on_each_machine(
+        lambda m: (solve(m, blocks, "--time-limit", 2).results, cpsat(python, m, blocks, 2))
+    )
+    rows = [(machine, *compare(ours, theirs), unproved(ours), unproved(theirs))
+            for machine, (ours, theirs) in runs.items()]  # fmt: skip
+    total = (statistics.geometric_mean(row[1] for row in rows), *(sum(row[k] for row in rows) for k in (2, 3, 4, 5)))
+    table(
+        "machine | times as fast | better | worse | not proved | CP-SAT not proved",
+        ((name, f"{speed:.0f}", *rest) for name, speed, *rest in [*rows, ("all", *total)]),
+    )
+
+
+def hard(seconds: str, jobs: str = "1") -> None:
+    def one_machine(machine: str) -> Run:
+        options = ("--time-limit", seconds, "--jobs", jobs)
+        if jobs == "1":
+            return solve(machine, hard_blocks(machine), *options)
+        alone = [solve(machine, [block], *options) for block in hard_blocks(machine)]
+        return Run([one.results[0] for one in alone], max(one.megabytes for one in alone))
+
+    def row(name: str, ours: list[Json], theirs: list[Json], megabytes: float) -> Sequence[object]:
+        differences = [a["cost"] - b["cost"] for a, b in zip(ours, theirs, strict=True)]
+        return (name, len(ours), unproved(ours), unproved(theirs),
+                sum(d < -TOLERANCE for d in differences), sum(d > TOLERANCE for d in differences),
+                mean_gap(ours), f"{sum(seconds_of(ours)):.1f} s", f"{megabytes:.0f} MB")  # fmt: skip
+
+    runs = on_each_machine(one_machine, 2 if jobs == "1" else 1)
+    peer = {machine: hard_blocks(machine, "hard-cpsat") for machine in runs}
+    results = [result for one in runs.values() for result in one.results]
+    table(
+        "machine | blocks | not proved | CP-SAT at 10 s | better | worse | mean gap | time | peak memory",
+        [row(machine, one.results, peer[machine], one.megabytes) for machine, one in runs.items()]
+        + [row("all", results, [r for one in peer.values() for r in one], max(one.megabytes for one in runs.values()))],
+    )
+    print()
+    table(
+        "open block | machine | bound | cost",
+        ((r["name"], r["machine"], f"{r['lower_bound']:.3f}", f"{r['cost']:.3f}")
+         for r in results if r["status"] != "optimal"),
+    )  # fmt: skip
+
+
+def recheck(python: str, machine: str) -> None:
+    blocks = hard_blocks(machine)
+    with ThreadPoolExecutor(2) as pool:
+        again = pool.submit(cpsat, python, machine, blocks, 10)
+        ours = solve(machine, blocks, "--time-limit", 10).results
+    runs = {"CP-SAT, stored": hard_blocks(machine, "hard-cpsat"), "CP-SAT": again.result(), "ours": ours}
+    table(
+        f"{machine}, {len(blocks)} blocks | not proved at 1 s | at 10 s",
+        ((name, sum(r["status"] != "optimal" or r["seconds"] > 1 for r in results), unproved(results))
+         for name, results in runs.items()),
+    )  # fmt: skip
+
+
+def techniques(work: str) -> None:
+    blocks = {machine: hard_blocks(machine) for machine in MACHINES}
+
+    def row(name: str, *options: str) -> Sequence[object]:
+        runs = on_each_machine(lambda m: solve(m, blocks[m], "--work-limit", work, *options))
+        results = [result for one in runs.values() for result in one.results]
+        gaps = sum(r["cost"] / r["lower_bound"] - 1 for r in results)
+        return name, unproved(results), f"{gaps / len(results):.3%}"
+
+    variants = [("nothing",), *((name, "--without", name) for name in TECHNIQUES)]
+    table("switched off | not proved | mean gap of all", (row(*variant) for variant in variants))
+
+
+def joined(blocks: list[Json], size: int, in_series: bool, name: str) -> Json:
+    """Real blocks, side by side or each after the last one's end, until there are `size` nodes."""
+    instructions: list[Json] = []
+    edges: list[list[int]] = []
+    for block in blocks:
+        start, count = len(instructions), len(block["instructions"])
+        if start + count > size:
+            continue
+        instructions += block["instructions"]
+        edges += [[i + start, j + start, *rest] for i, j, *rest in block.get("edges", [])]
+        edges += [[start - 1, start + i, 0] for i in range(count) if in_series and start]
+    return {"name": name, "instructions": instructions, "edges": edges}
+
+
+def large() -> None:
+    pool = corpus_blocks()
+    random.Random(1).shuffle(pool)
+    kernels = [block for block in pool if len(block["instructions"]) >= 100]
+    blocks = [joined(source, 3000, in_series, f"{kind} {'in series' if in_series else 'side by side'}")
+              for kind, source in (("kernels", kernels + pool), ("small blocks", pool))
+              for in_series in (True, False)]  # fmt: skip
+
+    def row(block: Json, limit: float) -> Sequence[object]:
+        one = solve("realistic-4", [block], "--time-limit", limit)
+        result = one.results[0]
+        return (block["name"], sum("exit" in i for i in block["instructions"]), limit,
+                f"{result['seconds']:.3f}", mean_gap([result]), f"{math.ceil(one.megabytes)} MB")  # fmt: skip
+
+    table(
+        "3,000 instructions | exits | limit (s) | took (s) | gap | peak memory",
+        (row(block, limit) for block in blocks for limit in (0.1, 1, 10)),
+    )
+
+
+if __name__ == "__main__":
+    commands: dict[str, Callable[..., None]] = {
+        job.__name__: job for job in (corpus, versus, hard, recheck, techniques, large)
+    }
+    if len(sys.argv) < 2 or sys.argv[1] not in commands:
+        sys.exit(__doc__)
+    commands[sys.argv[1]](*sys.argv[2:])
