@@ -65,7 +65,9 @@ def solve(machine: str, blocks: list[Json], *options: object) -> Run:
 
 
 def cpsat(python: str, machine: str, blocks: list[Json], seconds: float) -> list[Json]:
-    return run([python, ROOT / "bench/peer/cpsat.py", machine, seconds, None], machine, blocks).results
+    return run(
+        [python, ROOT / "bench/peer/cpsat.py", machine, seconds, None], machine, blocks
+    ).results
 
 
 def on_each_machine(job: Callable[[str], T], at_once: int = 2) -> dict[str, T]:
@@ -81,7 +83,9 @@ def table(heading: str, rows: Iterable[Sequence[object]]) -> None:
 
 
 def corpus_blocks() -> list[Json]:
-    return [block for path in sorted((INSTANCES / "corpus").iterdir()) for block in read_lines(path)]
+    return [
+        block for path in sorted((INSTANCES / "corpus").iterdir()) for block in read_lines(path)
+    ]
 
 
 def hard_blocks(machine: str, folder: str = "hard") -> list[Json]:
@@ -119,7 +123,10 @@ def versus(python: str) -> None:
     )
     rows = [(machine, *compare(ours, theirs), unproved(ours), unproved(theirs))
             for machine, (ours, theirs) in runs.items()]  # fmt: skip
-    total = (statistics.geometric_mean(row[1] for row in rows), *(sum(row[k] for row in rows) for k in (2, 3, 4, 5)))
+    total = (
+        statistics.geometric_mean(row[1] for row in rows),
+        *(sum(row[k] for row in rows) for k in (2, 3, 4, 5)),
+    )
     table(
         "machine | times as fast | better | worse | not proved | CP-SAT not proved",
         ((name, f"{speed:.0f}", *rest) for name, speed, *rest in [*rows, ("all", *total)]),
@@ -146,7 +153,14 @@ def hard(seconds: str, jobs: str = "1") -> None:
     table(
         "machine | blocks | not proved | CP-SAT at 10 s | better | worse | mean gap | time | peak memory",
         [row(machine, one.results, peer[machine], one.megabytes) for machine, one in runs.items()]
-        + [row("all", results, [r for one in peer.values() for r in one], max(one.megabytes for one in runs.values()))],
+        + [
+            row(
+                "all",
+                results,
+                [r for one in peer.values() for r in one],
+                max(one.megabytes for one in runs.values()),
+            )
+        ],
     )
     print()
     table(
@@ -161,7 +175,11 @@ def recheck(python: str, machine: str) -> None:
     with ThreadPoolExecutor(2) as pool:
         again = pool.submit(cpsat, python, machine, blocks, 10)
         ours = solve(machine, blocks, "--time-limit", 10).results
-    runs = {"CP-SAT, stored": hard_blocks(machine, "hard-cpsat"), "CP-SAT": again.result(), "ours": ours}
+    runs = {
+        "CP-SAT, stored": hard_blocks(machine, "hard-cpsat"),
+        "CP-SAT": again.result(),
+        "ours": ours,
+    }
     table(
         f"{machine}, {len(blocks)} blocks | not proved at 1 s | at 10 s",
         ((name, sum(r["status"] != "optimal" or r["seconds"] > 1 for r in results), unproved(results))
