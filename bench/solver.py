@@ -11,7 +11,6 @@ Two machines run side by side, one on each core, unless JOBS is given.
 """
 
 import json
-import math
 import os
 import random
 import statistics
@@ -103,17 +102,19 @@ def mean_gap(results: list[Json]) -> str:
 
 def corpus() -> None:
     blocks = corpus_blocks()
+
+    def row(machine: str, one: Run) -> Sequence[object]:
+        seconds, left = seconds_of(one.results), unproved(one.results)
+        middles = (statistics.median(seconds), statistics.geometric_mean(seconds))
+        return (machine, left, f"{1 - left / len(blocks):.2%}",
+                *(f"{1e6 * middle:.1f} µs" for middle in middles),
+                f"{sum(seconds):.1f} s", f"{one.megabytes:.0f} MB")  # fmt: skip
+
     runs = on_each_machine(lambda machine: solve(machine, blocks, "--time-limit", 1))
     table(
         "machine | not proved | proved | median | geometric mean | all blocks | peak memory",
-        (
-            (machine, unproved(one.results), f"{1 - unproved(one.results) / len(blocks):.2%}",
-             f"{1e6 * statistics.median(seconds_of(one.results)):.1f} µs",
-             f"{1e6 * statistics.geometric_mean(seconds_of(one.results)):.1f} µs",
-             f"{sum(seconds_of(one.results)):.1f} s", f"{one.megabytes:.0f} MB")
-            for machine, one in runs.items()
-        ),
-    )  # fmt: skip
+        (row(machine, one) for machine, one in runs.items()),
+    )
 
 
 def versus(python: str) -> None:
@@ -121,15 +122,17 @@ def versus(python: str) -> None:
     runs = on_each_machine(
         lambda m: (solve(m, blocks, "--time-limit", 2).results, cpsat(python, m, blocks, 2))
     )
-    rows = [(machine, *compare(ours, theirs), unproved(ours), unproved(theirs))
-            for machine, (ours, theirs) in runs.items()]  # fmt: skip
-    total = (
-        statistics.geometric_mean(row[1] for row in rows),
-        *(sum(row[k] for row in rows) for k in (2, 3, 4, 5)),
-    )
+
+    def row(name: str, pairs: Iterable[tuple[list[Json], list[Json]]]) -> Sequence[object]:
+        each = [
+            (*compare(ours, theirs), unproved(ours), unproved(theirs)) for ours, theirs in pairs
+        ]
+        speeds, *counts = zip(*each, strict=True)
+        return name, f"{statistics.geometric_mean(speeds):.0f}", *map(sum, counts)
+
     table(
         "machine | times as fast | better | worse | not proved | CP-SAT not proved",
-        ((name, f"{speed:.0f}", *rest) for name, speed, *rest in [*rows, ("all", *total)]),
+        [*(row(machine, [pair]) for machine, pair in runs.items()), row("all", runs.values())],
     )
 
 
@@ -151,7 +154,7 @@ def hard(seconds: str, jobs: str = "1") -> None:
     peer = {machine: hard_blocks(machine, "hard-cpsat") for machine in runs}
     results = [result for one in runs.values() for result in one.results]
     table(
-        "machine | blocks | not proved | CP-SAT at 10 s | better | worse | mean gap | time | peak memory",
+        "machine | blocks | not proved | CP-SAT | better | worse | mean gap | time | peak memory",
         [row(machine, one.results, peer[machine], one.megabytes) for machine, one in runs.items()]
         + [
             row(
@@ -182,8 +185,8 @@ def recheck(python: str, machine: str) -> None:
     }
     table(
         f"{machine}, {len(blocks)} blocks | not proved at 1 s | at 10 s",
-        ((name, sum(r["status"] != "optimal" or r["seconds"] > 1 for r in results), unproved(results))
-         for name, results in runs.items()),
+        ((name, sum(r["status"] != "optimal" or r["seconds"] > 1 for r in one), unproved(one))
+         for name, one in runs.items()),
     )  # fmt: skip
 
 
@@ -218,15 +221,16 @@ def large() -> None:
     pool = corpus_blocks()
     random.Random(1).shuffle(pool)
     kernels = [block for block in pool if len(block["instructions"]) >= 100]
-    blocks = [joined(source, 3000, in_series, f"{kind} {'in series' if in_series else 'side by side'}")
+    blocks = [joined(source, 3000, in_series, f"{kind} {way}")
               for kind, source in (("kernels", kernels + pool), ("small blocks", pool))
-              for in_series in (True, False)]  # fmt: skip
+              for in_series, way in ((True, "in series"), (False, "side by side"))]  # fmt: skip
 
     def row(block: Json, limit: float) -> Sequence[object]:
         one = solve("realistic-4", [block], "--time-limit", limit)
         result = one.results[0]
         return (block["name"], sum("exit" in i for i in block["instructions"]), limit,
-                f"{result['seconds']:.3f}", mean_gap([result]), f"{math.ceil(one.megabytes)} MB")  # fmt: skip
+                f"{result['seconds']:.3f}", mean_gap([result]),
+                f"{one.megabytes:.0f} MB")  # fmt: skip
 
     table(
         "3,000 instructions | exits | limit (s) | took (s) | gap | peak memory",

@@ -7,6 +7,7 @@
 #include "supersched/cp/cycles/depth_first.hpp"
 #include "supersched/cp/first_schedules.hpp"
 #include "supersched/cp/knob.hpp"
+#include "supersched/cp/pipeline/search.hpp"
 #include "supersched/cp/stages.hpp"
 
 namespace supersched {
@@ -43,6 +44,7 @@ struct Completer::State {
   Settings settings;
   std::optional<Problem> pinned{};
   std::optional<SharedSearch> shared{};
+  std::optional<pipeline::Search> orders{};
 
   Solution complete(const Partial& partial, Budget& budget, Solution known,
                     std::optional<Cost> target) {
@@ -52,6 +54,11 @@ struct Completer::State {
     if (known.proved()) return known;
 
     Incumbent incumbent(*pinned, std::move(known), {}, target);
+    if (problem.pipeline) {
+      if (!orders) orders.emplace(Refined(problem, settings, budget), settings);
+      orders->improve(*pinned, incumbent, budget);
+      return incumbent.solution();
+    }
     if (cycles::takes_block(*pinned) && cycles::pins_are_past(*pinned)) {
       if (!shared) shared.emplace(Refined(problem, settings, budget), settings, budget);
       // About what setting up the whole solver would cost.

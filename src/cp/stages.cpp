@@ -1,6 +1,7 @@
 #include "supersched/cp/stages.hpp"
 
 #include "supersched/cp/cycles/applicability.hpp"
+#include "supersched/cp/pipeline/search.hpp"
 #include "supersched/cp/strategies/portfolio.hpp"
 #include "supersched/cp/strategies/window_strategy.hpp"
 #include "supersched/cp/trees/tree_search.hpp"
@@ -11,9 +12,11 @@ void refine_and_search(const Problem& problem, Incumbent& incumbent, const Setti
   if (incumbent.done() || budget.exhausted()) return;
   const Refined refined(problem, settings, budget);
   settle_refined(refined, incumbent);
-  if (incumbent.done() || budget.exhausted() || problem.pipeline) return;
+  if (incumbent.done() || budget.exhausted()) return;
 
-  if (problem.is_tree()) {
+  if (problem.pipeline) {
+    pipeline::Search(refined, settings).improve(problem, incumbent, budget);
+  } else if (problem.is_tree()) {
     search_tree(refined, incumbent, budget);
   } else if (settings.uses(Technique::kCycleSearch) && cycles::takes_block(problem) &&
              cycles::pins_are_past(problem)) {
