@@ -7,6 +7,8 @@ function(supersched_configure target)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # At -O3, GCC 12 sees overflows in fmt 9 and std::string that are not there.
     target_compile_options(${target} PRIVATE -Wno-stringop-overflow -Wno-restrict)
+    # In a unity build it takes every source file for a header.
+    target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
   endif()
 endfunction()
 
