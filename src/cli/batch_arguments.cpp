@@ -37,8 +37,12 @@ std::string progress_detail(const BatchProgress& progress, std::string_view noun
 }  // namespace
 
 void BatchArguments::declare_inputs(Options& options, const std::string& what) {
-  constexpr int kMostJobs = 4096;
   options.add("FILE", files, what + ": files, folders, or - for standard input").required();
+  declare_jobs(options);
+}
+
+void BatchArguments::declare_jobs(Options& options) {
+  constexpr int kMostJobs = 4096;
   options.add("-j,--jobs N", jobs, "Worker processes (default: all cores)")
       .at_least(1)
       .at_most(kMostJobs);
@@ -73,12 +77,11 @@ void BatchArguments::declare_total_time(Options& options) {
 }
 
 void BatchArguments::declare_exit_policy(Options& options) {
-  constexpr double kJustUnderAll = 99.999;
   options
       .add("--exit-policy P", exit_policy,
            "With no profile: replace the exit weights, taking each side exit P% of the times that "
            "it is reached")
-      .at_most(kJustUnderAll);
+      .at_most(kLargestExitPolicy);
 }
 
 void BatchArguments::declare_saving(Options& options) {

@@ -12,6 +12,9 @@
 
 namespace supersched::cli {
 
+/// In percent. At 100, no exit but the first would have any weight.
+inline constexpr double kLargestExitPolicy = 99.999;
+
 struct BatchArguments {
   std::vector<std::string> files;
   std::vector<std::string> machine_names;  ///< From declare_machines().
@@ -30,6 +33,7 @@ struct BatchArguments {
 
   /// FILE... and --jobs.
   void declare_inputs(Options& options, const std::string& what = "Blocks");
+  void declare_jobs(Options& options);
   void declare_machine(Options& options);
   /// --machine M...
   void declare_machines(Options& options);

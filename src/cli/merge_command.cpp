@@ -21,6 +21,7 @@ class MergeCommand final : public Command {
   ExitStatus run() override {
     const MergeReport report = output_.empty() ? merge_results(files_, print_line)
                                                : merge_results(files_, output_, overwrite_);
+    if (report.torn > 0) complain(fmt::format("torn lines left out: {}", report.torn));
     if (report.first_missing) {
       complain(fmt::format("{} results are missing, the first at index {}", report.missing,
                            *report.first_missing));
@@ -28,7 +29,8 @@ class MergeCommand final : public Command {
     if (report.failed > 0) {
       complain(fmt::format("{} of {} blocks were in error", report.failed, report.lines));
     }
-    return report.missing + report.failed > 0 ? ExitStatus::kSomeFailed : ExitStatus::kSuccess;
+    return report.missing + report.torn + report.failed > 0 ? ExitStatus::kSomeFailed
+                                                            : ExitStatus::kSuccess;
   }
 
  private:

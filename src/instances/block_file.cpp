@@ -77,6 +77,8 @@ std::string record_name(const Record& record) {
 }
 
 std::string describe_fault(const Record& record, std::string_view cause, std::string_view noun) {
+  constexpr std::size_t kLongestCause = 4000;  // It may quote a name of any length.
+  cause = cause.substr(0, kLongestCause);
   if (record.format == Format::kUnreadable) return fmt::format("{}: {}", record.place(), cause);
   return fmt::format("{}: {} {}: {}", record.place(), noun, quoted_excerpt(record_name(record)),
                      cause);

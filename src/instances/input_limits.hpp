@@ -8,7 +8,8 @@ namespace supersched::limits {
 
 inline constexpr std::size_t kRecordBytes = std::size_t{32} << 20;  ///< So also a line's length.
 inline constexpr std::size_t kNesting = 64;
-/// A DOT graph's edges, attributes of ours, subgraphs and their members, all together.
+inline constexpr std::size_t kDotSubgraphs = 20'000;
+/// A DOT graph's node statements, edges, attributes of ours and members of subgraphs, together.
 inline constexpr std::size_t kDotParts = 500'000;
 
 inline std::string record_too_long() {

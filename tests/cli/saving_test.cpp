@@ -107,6 +107,8 @@ TEST_CASE("shards merge to the results of one run") {
       supersched merge part3 part1 part2 > r; same clean r
       gzip part0; supersched merge part0.gz - part2 -o s < part1; same clean s)")
             .out == "same\nsame\n");
+  CHECK(run_saving(box, "head -c -9 clean | supersched merge -").err ==
+        "supersched: torn lines left out: 1\n");
   const Run partial = run_saving(box, "supersched merge part1 part3");
   CHECK(partial.status == 1);
   CHECK(contains(partial.err, "66 results are missing, the first at index 1"));

@@ -70,10 +70,13 @@ TEST_CASE("bad DOT is refused with the cause") {
   CHECK(refusal_of([] {
           parse_block({Format::kDot, "graph { a -- b }"});
         }) == "broken DOT: a block must be a digraph, but starts \"graph\"");
+  std::string groups;
+  for (int i = 0; i <= 20'000; ++i) groups += "{}";
+  CHECK(refusal_of_dot(groups) == "the subgraphs are over the limit of 20000");
   std::string many;
   for (int i = 0; i < 1000; ++i) many += fmt::format("{} ", i);
   CHECK(refusal_of_dot(fmt::format("{{{0}}} -> {{{0}}}", many)) ==
-        "the edges, attributes and subgraphs are over the limit of 500000");
+        "the nodes, edges and attributes are over the limit of 500000");
 }
 
 }  // namespace supersched::testing

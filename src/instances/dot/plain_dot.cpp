@@ -86,7 +86,7 @@ class Respeller {
       if (!accept(";")) read_statement(members);
     }
     for (const std::size_t node : members) plain_.text += fmt::format("{};", node);
-    count_parts(depth_-- > 1 ? members.size() + 1 : 0);
+    --depth_;
     plain_.text += "}";
     return members;
   }
@@ -127,6 +127,7 @@ class Respeller {
     members.insert(tails.begin(), tails.end());
     if (tokens_.peek() != "->") {
       if (group) return;
+      count_parts(1);
       plain_.declared.push_back(*tails.begin());
       read_attributes(kDotNodeAttributes);
       return;
@@ -148,9 +149,13 @@ class Respeller {
           is_dot_id(tokens_.peek()) ? '.' + tokens_.next_id() : std::to_string(subgraphs_.size());
       auto& [number, members] =
           subgraphs_.try_emplace(name, subgraphs_.size(), Nodes()).first->second;
+      if (subgraphs_.size() > limits::kDotSubgraphs) {
+        throw InputError(
+            fmt::format("the subgraphs are over the limit of {}", limits::kDotSubgraphs));
+      }
       plain_.text += fmt::format(" subgraph {}", number);
       members.merge(read_group());
-      count_parts(members.size());
+      count_parts(members.size() + 1);
       return members;
     }
     const std::string name = read_id("a node");
@@ -203,8 +208,8 @@ class Respeller {
   void count_parts(std::size_t count) {
     parts_ += count;
     if (parts_ <= limits::kDotParts) return;
-    throw InputError(fmt::format("the edges, attributes and subgraphs are over the limit of {}",
-                                 limits::kDotParts));
+    throw InputError(
+        fmt::format("the nodes, edges and attributes are over the limit of {}", limits::kDotParts));
   }
 
   DotTokens tokens_;

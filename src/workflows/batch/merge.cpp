@@ -48,7 +48,7 @@ MergeReport merge_results(std::span<const std::string> paths,
     }
     settings = line.stamp->settings;
   });
-  MergeReport report;
+  MergeReport report{.torn = lines.torn()};
   while (const SavedLine* line = lines.next()) {
     if (line->index > report.lines && !report.first_missing) report.first_missing = report.lines;
     report.missing = line->index - report.lines++;

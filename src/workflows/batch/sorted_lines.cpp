@@ -121,6 +121,7 @@ void SortedLines::scan(const File& file, const std::function<void(const SavedLin
     for (std::uint64_t offset = 0; const auto text = cursor.next(); ++number) {
       const std::optional<SavedLine> line = parse_saved_line(*text);
       tidy_ = tidy_ && line.has_value();
+      torn_ += !line && text->starts_with('{') ? 1 : 0;
       if (line && inspect) inspect(*line);
       if (line && (first < 0 || line->index <= last)) {
         close_stretch(offset);

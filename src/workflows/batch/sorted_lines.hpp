@@ -28,6 +28,8 @@ class SortedLines {
 
   /// Whether next() will give just what the one file holds.
   [[nodiscard]] bool tidy() const { return tidy_; }
+  /// How many lines were passed over, blank ones aside.
+  [[nodiscard]] std::int64_t torn() const { return torn_; }
 
  private:
   class Stretch;
@@ -36,6 +38,7 @@ class SortedLines {
 
   std::vector<std::unique_ptr<Stretch>> heap_;
   bool tidy_ = true;
+  std::int64_t torn_ = 0;
   std::string text_;
   SavedLine line_;
 };

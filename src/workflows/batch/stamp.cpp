@@ -45,6 +45,7 @@ Stamp stamp_from_json(Json object) {
 
 /// After a power cut, a file may have zeros where the last writes were to go.
 bool may_be_torn(std::string_view text) {
+  if (text.find_first_not_of(" \t\r") == std::string_view::npos) return true;
   return kLineStart.starts_with(text.substr(0, std::min(text.find('\0'), kLineStart.size())));
 }
 
@@ -68,7 +69,7 @@ std::optional<SavedLine> parse_saved_line(std::string_view text) {
   try {
     document.emplace(text);
   } catch (const InputError&) {
-    if (may_be_torn(text) || text == "\r") return {};
+    if (may_be_torn(text)) return {};
     throw InputError("this is no line of results");
   }
   const Json root = document->root();
