@@ -10,6 +10,9 @@ set_target_properties(supersched PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_B
 target_compile_definitions(supersched PRIVATE SUPERSCHED_VERSION="${PROJECT_VERSION}")
 # Options and printing gain nothing from more, and it would double this folder's compile time.
 target_compile_options(supersched PRIVATE $<$<CONFIG:Release>:-O1>)
+if(TARGET supersched_llvm)
+  add_dependencies(supersched supersched_llvm)
+endif()
 supersched_include_features(${CMAKE_CURRENT_SOURCE_DIR})
 
 add_custom_command(
