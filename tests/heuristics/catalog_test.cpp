@@ -7,7 +7,9 @@
 
 #include "supersched/models/checker.hpp"
 #include "supersched/models/input_error.hpp"
+#include "supersched/models/pipeline_order.hpp"
 #include "support/brute_force.hpp"
+#include "support/random_pipelines.hpp"
 #include "support/random_trees.hpp"
 
 namespace supersched::testing {
@@ -21,8 +23,10 @@ std::optional<double> checked_cost(const Heuristic& heuristic, const Case& c,
   const Problem problem = make_problem(c.block, c.machine);
   const std::optional<Schedule> schedule = run_heuristic(heuristic, problem, options);
   if (!schedule) return std::nullopt;
+  std::vector<Index> order;
+  if (problem.pipeline) order = pipeline_order(problem, *schedule).value_or(order);
   const Verdict verdict =
-      check(c.block, c.machine, std::span(*schedule).first(problem.instruction_count));
+      check(c.block, c.machine, std::span(*schedule).first(problem.instruction_count), order);
   REQUIRE(verdict.broken_rule == "");
   return verdict.cost;
 }
@@ -42,10 +46,11 @@ TEST_CASE("every heuristic has a valid schedule whenever a small block with pins
   }
 }
 
-TEST_CASE("every heuristic schedules larger blocks and treegions") {
+TEST_CASE("every heuristic schedules larger blocks, treegions and pipelines") {
   for (unsigned seed = 0; seed < 150; ++seed) {
     const CaseShape shape{.fewest = 5, .most = 30, .pin_chance = 0.3};
-    for (const Case& c : {random_case(seed, shape), random_tree(seed, shape)}) {
+    for (const Case& c :
+         {random_case(seed, shape), random_tree(seed, shape), random_pipeline(seed, shape)}) {
       for (const Heuristic& heuristic : builtin_heuristics()) {
         INFO(heuristic.name, " on ", describe_tree(c));
         CHECK((checked_cost(heuristic, c) || !c.block.partial.cycles.empty()));
