@@ -8,8 +8,8 @@ supersched_expose_headers(supersched PRIVATE cli)
 target_link_libraries(supersched PRIVATE supersched_workflows CLI11::CLI11 fmt::fmt spdlog::spdlog)
 set_target_properties(supersched PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(supersched PRIVATE SUPERSCHED_VERSION="${PROJECT_VERSION}")
-# Options and printing gain nothing from more, and it would double this folder's compile time.
-target_compile_options(supersched PRIVATE $<$<CONFIG:Release>:-O1>)
+# No less: the linker gives the whole program this folder's copies of the standard templates.
+target_compile_options(supersched PRIVATE $<$<CONFIG:Release>:-O2>)
 if(TARGET supersched_llvm)
   add_dependencies(supersched supersched_llvm)
 endif()

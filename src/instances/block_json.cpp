@@ -12,7 +12,7 @@ namespace supersched {
 namespace {
 
 // clang-format off
-enum InstructionField {
+enum InstructionField : std::uint8_t {
     kClass, kOp, kLatency, kExit, kSerializing, kOccupancy, kNode, kMarker, kType, kFirstWrite,
     kJoined};
 constexpr auto kInstructionFields = std::to_array<std::string_view>({
