@@ -1,6 +1,7 @@
 #include "supersched/models/tree.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 #include <fmt/format.h>
@@ -70,8 +71,8 @@ std::vector<Weight> subtree_weights(const Block& block, std::span<const Exit> ex
   std::vector<Weight> weight(block.nodes.size());
   for (const Exit& exit : exits) weight[block.instructions[exit.node].node] = exit.weight;
   const std::vector<Index> order = preorder(block.nodes, {});
-  for (auto k = order.rbegin(); k != order.rend(); ++k) {
-    if (const std::optional<Index> parent = block.nodes[*k].parent) weight[*parent] += weight[*k];
+  for (const Index k : std::views::reverse(order)) {
+    if (const std::optional<Index> parent = block.nodes[k].parent) weight[*parent] += weight[k];
   }
   return weight;
 }

@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "supersched/cp/pipeline/prefix_bound.hpp"
-#include "supersched/cp/pipeline/tune.hpp"
 
 namespace supersched::pipeline {
 namespace {
@@ -49,7 +48,7 @@ class Beam {
     if (history_.empty()) {
       std::erase_if(moves_, [&](const Move& move) { return move.cycle < goal_.from; });
     } else {
-      filter_.drop_dominated(moves_, ticks);
+      filter_.drop_needless(moves_, Picks::kNone, ticks);  // With picks, a good guess.
     }
     const std::span<const Cycle> tails = facts_.ranked.tails(facts_.ranked.exit_count() - 1);
     for (const Move move : moves_) {
@@ -67,10 +66,10 @@ class Beam {
 
   /// It tells prefixes of one bound apart, on the scale of the tails.
   [[nodiscard]] std::int64_t lateness() const {
-    static const int kA = knob("LA", 4), kB = knob("LB", 4);
+    constexpr std::int64_t kTailCyclesForASlot = 16;
     const PipelineState& state = trial_.state();
-    return kA * (std::int64_t{state.now()} * facts_.problem.pipeline->width - state.slots()) +
-           kB * std::int64_t{state.written()};
+    return kTailCyclesForASlot * (std::int64_t{state.now()} * facts_.problem.pipeline->width -
+                                  state.slots() + state.written());
   }
 
   [[nodiscard]] std::uint64_t likeness() const {

@@ -24,18 +24,25 @@ bool MoveFilter::fills_gap(Move filler, Move stalled) const {
          (!first.in_order || filler.cycle + first.latency <= written_by);
 }
 
-void MoveFilter::drop_dominated(std::vector<Move>& moves, std::uint64_t& ticks) {
+bool MoveFilter::can_trade(Move earlier, Move later, Picks picks, std::uint64_t& ticks) {
+  return facts_->timings[earlier.node] == facts_->timings[later.node] &&
+         facts_->in_join[later.node] == 0 &&
+         contains(superiority_.inferiors(earlier.node, ticks), later.node) &&
+         (picks == Picks::kNone ||
+          (earlier.cycle == later.cycle &&
+           contains(superiority_.inferiors(later.node, ticks), earlier.node)));
+}
+
+void MoveFilter::drop_needless(std::vector<Move>& moves, Picks picks, std::uint64_t& ticks) {
   auto kept = moves.begin();
   for (const Move move : moves) {
-    const bool dominated = std::any_of(moves.begin(), kept, [&](const Move& earlier) {
+    const bool needless = std::any_of(moves.begin(), kept, [&](const Move& earlier) {
       ++ticks;
-      if (facts_->in_join[earlier.node] != 0) return false;
-      return fills_gap(earlier, move) ||
-             (facts_->in_join[move.node] == 0 &&
-              facts_->timings[move.node] == facts_->timings[earlier.node] &&
-              contains(superiority_.inferiors(earlier.node, ticks), move.node));
+      return facts_->in_join[earlier.node] == 0 &&
+             ((picks == Picks::kNone && fills_gap(earlier, move)) ||
+              can_trade(earlier, move, picks, ticks));
     });
-    if (!dominated) *kept++ = move;
+    if (!needless) *kept++ = move;
   }
   moves.erase(kept, moves.end());
 }

@@ -21,7 +21,7 @@ OrderSearch::Level& OrderSearch::enter(std::size_t depth, const Prefix& prefix) 
 // NOLINTBEGIN(misc-no-recursion): the relaxed search asks no other.
 
 /// kFound if the prefix is worth extending.
-Answer OrderSearch::judge(const Prefix& prefix, Cost cost, Budget& budget, std::uint64_t until) {
+Answer OrderSearch::judge(const Prefix& prefix, Cost cost, Slice slice) {
   std::uint64_t ticks = 40 + 3 * prefix.moves().size();
   proved_ = prefix.paid();
   if (!prefix.finished()) {
@@ -29,22 +29,21 @@ Answer OrderSearch::judge(const Prefix& prefix, Cost cost, Budget& budget, std::
     const Cost least = bound_.compute(prefix, ticks);
     proved_ += least >= open ? least : table_.find(prefix, bound_, open, ticks);
   }
-  budget.charge(ticks);
+  slice.budget().charge(ticks);
   if (proved_ >= cost) return Answer::kRefuted;
   if (relaxed_ == nullptr || prefix.finished()) return Answer::kFound;
-  const Answer answer = relaxed_->find_below(prefix, 1, cost, budget, until);
+  const Answer answer = relaxed_->find_below(prefix, 1, cost, slice);
   proved_ = relaxed_->proved();
   return answer;
 }
 
-Answer OrderSearch::find_below(const Prefix& root, Cycle from, Cost cost, Budget& budget,
-                               std::uint64_t until) {
+Answer OrderSearch::find_below(const Prefix& root, Cycle from, Cost cost, Slice slice) {
   depth_ = 0;
   enter(0, root);
   for (;;) {
     ++nodes_;
     Level& level = levels_[depth_];
-    const Answer answer = judge(level.prefix, cost, budget, until);
+    const Answer answer = judge(level.prefix, cost, slice);
     if (answer == Answer::kUndecided) return answer;
     if (answer == Answer::kFound && level.prefix.finished()) return answer;
     std::uint64_t ticks = 0;
@@ -55,9 +54,9 @@ Answer OrderSearch::find_below(const Prefix& root, Cycle from, Cost cost, Budget
     }
     // What holds of a root with some moves barred does not hold of its state.
     const bool goes_on = backtrack(from <= root.now(), ticks);
-    budget.charge(ticks);
+    slice.budget().charge(ticks);
     if (!goes_on) return Answer::kRefuted;
-    if (budget.ticks() >= until || budget.exhausted()) return Answer::kUndecided;
+    if (slice.over()) return Answer::kUndecided;
     Level& parent = levels_[depth_ - 1];
     enter(depth_, parent.prefix).prefix.play(parent.moves[parent.tried++], picks_);
   }
@@ -72,8 +71,8 @@ void OrderSearch::list_moves(Level& level, Cycle from, std::uint64_t& ticks) {
   if (from > level.prefix.now()) {
     // No move stands in for another here: the one moved to the front might issue too early.
     std::erase_if(level.moves, [&](const Move& move) { return move.cycle < from; });
-  } else if (relaxed_ == nullptr) {
-    filter_.drop_dominated(level.moves, ticks);
+  } else {
+    filter_.drop_needless(level.moves, picks_, ticks);
   }
 }
 

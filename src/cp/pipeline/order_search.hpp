@@ -10,6 +10,7 @@
 
 #include "supersched/cp/pipeline/move_filter.hpp"
 #include "supersched/cp/pipeline/prefix_table.hpp"
+#include "supersched/cp/slice.hpp"
 
 namespace supersched::pipeline {
 
@@ -21,9 +22,8 @@ class OrderSearch {
   OrderSearch(const Facts& facts, const Settings& settings, OrderSearch* relaxed = nullptr);
 
   /// Is there a completion of `root` that costs less than `cost`, and whose first move is in `from`
-  /// or later? It stops undecided when the budget is out or has been charged `until` ticks; what it
-  /// learned serves any later call.
-  Answer find_below(const Prefix& root, Cycle from, Cost cost, Budget& budget, std::uint64_t until);
+  /// or later? It stops undecided when the slice is over; what it learned serves any later call.
+  Answer find_below(const Prefix& root, Cycle from, Cost cost, Slice slice);
 
   /// After kFound: the rest of the order.
   [[nodiscard]] std::vector<Index> completion() const;
@@ -40,7 +40,7 @@ class OrderSearch {
   };
 
   Level& enter(std::size_t depth, const Prefix& prefix);
-  Answer judge(const Prefix& prefix, Cost cost, Budget& budget, std::uint64_t until);
+  Answer judge(const Prefix& prefix, Cost cost, Slice slice);
   void list_moves(Level& level, Cycle from, std::uint64_t& ticks);
   bool backtrack(bool keep_root, std::uint64_t& ticks);
 

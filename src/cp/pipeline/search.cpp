@@ -4,7 +4,7 @@
 
 #include "supersched/cp/pipeline/beam.hpp"
 #include "supersched/cp/pipeline/order_search.hpp"
-#include "supersched/cp/pipeline/tune.hpp"
+#include "supersched/cp/pipeline/tail_search.hpp"
 #include "supersched/cp/pipeline/write_back_rule.hpp"
 #include "supersched/cp/windows/window_search.hpp"
 #include "supersched/heuristics/list_scheduler.hpp"
@@ -16,6 +16,10 @@ namespace {
 constexpr auto kOrderSearch = "order search";
 /// A depth-first search keeps a prefix for each node, and a beam one for each of its members.
 constexpr std::size_t kMostNodeCopies = 1 << 22;
+/// Each round of turns is three times as long as the one before, and its beam as wide.
+constexpr std::size_t kFirstBeamWidth = 16;
+constexpr std::uint64_t kFirstTurnForANode = 2000;
+constexpr std::uint64_t kLongestTurn = std::uint64_t{1} << 40;  // In ticks.
 
 void search_pipeline_windows(const Problem& pinned, const Refined& refined, Incumbent& incumbent,
                              Budget& budget) {
@@ -43,24 +47,29 @@ class Search::Orders {
         ranked_(refined.problem, refined.heads, refined.tails, budget),
         facts_(refined.problem, ranked_),
         filter_(facts_, settings),
-        relaxed_(facts_, settings.share(problem_->pipeline->picks ? 2 : 1)) {
+        relaxed_(facts_, settings.share(problem_->pipeline->picks ? 2 : 1)),
+        tails_(ranked_, facts_, relaxed_),
+        sharpens_(settings.uses(Technique::kSharpening)) {
     if (problem_->pipeline->picks) in_turn_.emplace(facts_, settings.share(2), &relaxed_);
   }
 
   void improve(const Problem& pinned, Incumbent& incumbent, Budget& budget) {
     problem_ = &pinned;
     const Prefix root = after_pins();
-    std::uint64_t ticks = 2000 * static_cast<std::uint64_t>(problem_->size());
-    for (std::size_t width = 4; !incumbent.done() && !budget.exhausted(); width *= 3) {
-      descend(root, incumbent, budget, budget.ticks() + ticks);
-      ticks *= 3;
-      if (incumbent.done() || width * problem_->size() > kMostNodeCopies / 4) continue;
+    const Slice all(budget, &incumbent.done_flag());
+    const std::uint64_t size = problem_->size();
+    std::size_t width = kFirstBeamWidth;
+    for (std::uint64_t ticks = kFirstTurnForANode * size; !all.over(); ticks *= 3, width *= 3) {
+      ticks = std::min(ticks, kLongestTurn);
+      width = std::min(width, kMostNodeCopies / 4 / size);
+      descend(root, incumbent, all.first(ticks));
+      if (sharpens_) tails_.run(all.first(ticks));
+      if (!incumbent.has_target()) ascend(root, incumbent, all.first(ticks / 2));
+      if (all.over()) break;
       const BeamGoal goal{problem_->from, incumbent.cost_limit(), width};
-      const std::uint64_t before = budget.ticks();
       if (const auto rest = search_beam(facts_, filter_, root, goal, budget)) {
         offer(*rest, "beam", incumbent);
       }
-      ticks = knob("DF", 4) * (budget.ticks() - before) + ticks / 2;
     }
     if (incumbent.logs()) {
       incumbent.log(fmt::format("{}: {} nodes, {} with picks", kOrderSearch, relaxed_.nodes(),
@@ -79,15 +88,22 @@ class Search::Orders {
     return prefix;
   }
 
-  void descend(const Prefix& root, Incumbent& incumbent, Budget& budget, std::uint64_t until) {
+  /// False if it stays undecided.
+  bool ask(const Prefix& root, Cost below, Incumbent& incumbent, Slice slice) {
     OrderSearch& search = in_turn_ ? *in_turn_ : relaxed_;
-    while (!incumbent.done()) {
-      const Answer answer =
-          search.find_below(root, problem_->from, incumbent.cost_limit(), budget, until);
-      if (answer == Answer::kUndecided) return;
-      if (answer == Answer::kRefuted) return incumbent.prove(search.proved(), kOrderSearch);
-      offer(search.completion(), kOrderSearch, incumbent);
-    }
+    const Answer answer = search.find_below(root, problem_->from, below, slice);
+    if (answer == Answer::kRefuted) incumbent.prove(search.proved(), kOrderSearch);
+    if (answer == Answer::kFound) offer(search.completion(), kOrderSearch, incumbent);
+    return answer != Answer::kUndecided;
+  }
+
+  void descend(const Prefix& root, Incumbent& incumbent, Slice slice) {
+    while (!slice.over() && ask(root, incumbent.cost_limit(), incumbent, slice)) continue;
+  }
+
+  /// Asks for an order that meets the bound: the tighter the question, the more is pruned.
+  void ascend(const Prefix& root, Incumbent& incumbent, Slice slice) {
+    while (!slice.over() && ask(root, incumbent.lower_bound() + 1, incumbent, slice)) continue;
   }
 
   void offer(std::vector<Index> rest, std::string_view source, Incumbent& incumbent) const {
@@ -100,6 +116,8 @@ class Search::Orders {
   Facts facts_;
   MoveFilter filter_;
   OrderSearch relaxed_;
+  TailSearch tails_;
+  bool sharpens_;
   std::optional<OrderSearch> in_turn_;
 };
 

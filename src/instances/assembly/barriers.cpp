@@ -69,6 +69,8 @@ Barrier barrier_of(const Line& line, std::span<const Operation> operations,
 }
 
 bool counts_on_distance(const Line& line, std::span<const Operation> operations) {
+  if (line.mnemonic() == ".reloc") return true;
+  if (!line.has_code()) return false;
   const std::vector<std::string_view> words = words_of(line.statement);
   return std::ranges::any_of(operations, &Operation::numeric_offset) ||
          std::ranges::count(words, ".") > 0 ||

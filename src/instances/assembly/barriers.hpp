@@ -12,7 +12,7 @@ namespace supersched::assembly {
 Barrier barrier_of(const Line& line, std::span<const Operation> operations,
                    std::string_view previous, Architecture architecture);
 
-/// Whether it counts on the distance to some other instruction, which no label marks.
+/// Whether it counts on where some other instruction is, which no region boundary would keep.
 bool counts_on_distance(const Line& line, std::span<const Operation> operations);
 
 /// The mnemonic in lower case.

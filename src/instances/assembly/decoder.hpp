@@ -60,6 +60,8 @@ class Decoder {
   /// For each instruction statement, what it expands to; nothing if LLVM rejects it.
   [[nodiscard]] virtual std::vector<std::vector<Operation>> decode(
       std::span<const std::string_view> statements) const = 0;
+  /// How many of the statements are instructions of the other architecture.
+  [[nodiscard]] virtual Index count_foreign(std::span<const std::string_view> statements) const = 0;
   /// How many cycles before its write is due an operand can be read.
   [[nodiscard]] virtual Cycle forwarding(const Operation& reader, const Operation::Read& read,
                                          const Operation::Write& write) const = 0;

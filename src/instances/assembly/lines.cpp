@@ -57,8 +57,7 @@ class LineReader {
 
  private:
   static bool is_instruction(const Line& line) {
-    return (!line.statement.empty() && !line.statement.starts_with('.')) ||
-           is_among(line.mnemonic(), {".inst", ".insn"});
+    return line.has_code() || is_among(line.mnemonic(), {".inst", ".insn"});
   }
 
   [[nodiscard]] bool starts_comment(std::string_view rest, bool first) const {
@@ -162,7 +161,8 @@ struct LabelUses {
       if (is_among(line.mnemonic(), {".section", ".pushsection", ".popsection", ".previous",
                                      ".text", ".data", ".bss"})) {
         const std::vector<std::string_view> words = words_of(line.statement);
-        in_debug = words.size() > 1 && words[1].starts_with(".debug_");
+        in_debug =
+            words.size() > 1 && words[1].starts_with(".debug_") && words[1] != ".debug_frame";
       }
       if (!in_debug && line.kind != LineKind::kLocation) add(line.statement);
     }

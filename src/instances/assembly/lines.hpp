@@ -50,6 +50,10 @@ struct Line {
   Barrier barrier = Barrier::kNone;
   bool anchored = false;  ///< It is an instruction, and a label of kind kAnchor names it.
 
+  /// Whether it has an instruction, be that movable, a call or a barrier.
+  [[nodiscard]] bool has_code() const {
+    return barrier != Barrier::kNone || !(statement.empty() || statement.starts_with('.'));
+  }
   /// The statement's first word.
   [[nodiscard]] std::string_view mnemonic() const {
     return statement.substr(0, statement.find_first_of(" \t"));

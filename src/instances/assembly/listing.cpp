@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_set>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -33,7 +34,8 @@ Listing::Listing(std::string text, const Decoder& for_cpu)
   lines = split_lines(text_, decoder.architecture());
   decode();
   find_functions();
-  for (const Function& function : functions) set_barriers(function);
+  const bool accesses_throw = accesses_may_throw();
+  for (const Function& function : functions) set_barriers(function, accesses_throw);
 }
 
 void Listing::decode() {
@@ -49,18 +51,27 @@ void Listing::decode() {
     statements.push_back(lines[k].statement);
   }
   decoded_ = decoder.decode(statements);
-  const auto is_rejected = [](const auto& operations) { return operations.empty(); };
-  const auto rejected = std::ranges::count_if(decoded_, is_rejected) - 1;
-  // An x86 `ret` or `nop` alone is no sign of the right instruction set.
-  if (3 * rejected > 2 * (std::ssize(statements) - 1)) {
-    const auto first = std::find_if(decoded_.begin() + 1, decoded_.end(), is_rejected);
-    const auto line = std::ranges::find(decoded_at_, first - decoded_.begin());
-    throw InputError(fmt::format(
-        "it is not {} assembly for {}: LLVM rejects {} of its {} instructions, the first on line "
-        "{}",
-        decoder.architecture() == Architecture::kAArch64 ? "AArch64" : "RISC-V",
-        decoder.machine().name, rejected, statements.size() - 1, line - decoded_at_.begin() + 1));
+  require_right_architecture(count_of(statements) - 1);
+}
+
+/// Some lines, such as `add x0, x1, x2`, are valid for both, and mean different things.
+void Listing::require_right_architecture(Index statement_count) const {
+  std::vector<std::string_view> rejected;
+  Index first_line = 0;
+  for (Index k = count_of(lines) - 1; k >= 0; --k) {
+    if (decoded_at_[k] == 0 || !operations(k).empty()) continue;
+    rejected.push_back(lines[k].statement);
+    first_line = k;
   }
+  const Index count = count_of(rejected);
+  if (count == 0 ||
+      (3 * count <= 2 * statement_count && 2 * decoder.count_foreign(rejected) <= count)) {
+    return;
+  }
+  throw InputError(fmt::format(
+      "it is not {} assembly for {}: LLVM rejects {} of its {} instructions, the first on line {}",
+      decoder.architecture() == Architecture::kAArch64 ? "AArch64" : "RISC-V",
+      decoder.machine().name, count, statement_count, first_line + 1));
 }
 
 void Listing::find_functions() {
@@ -77,12 +88,26 @@ void Listing::find_functions() {
   for (Function& function : functions) function.is_global = globals.contains(function.name);
 }
 
-void Listing::set_barriers(const Function& function) {
+/// GCC's -fnon-call-exceptions shows in a range of a call-site table that starts at an access.
+bool Listing::accesses_may_throw() const {
+  bool at_range_start = false;
+  for (Index k = 0; k < count_of(lines); ++k) {
+    at_range_start = at_range_start || lines[k].label.starts_with(".LEHB");
+    if (lines[k].has_code() && std::exchange(at_range_start, false) &&
+        std::ranges::any_of(operations(k),
+                            [](const Operation& it) { return it.loads || it.stores; })) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void Listing::set_barriers(const Function& function, bool accesses_throw) {
   bool frozen = false;
   for (Index k = function.first_line; k < function.end_line && !frozen; ++k) {
-    frozen =
-        (lines[k].kind == LineKind::kInstruction || lines[k].barrier == Barrier::kPositional) &&
-        counts_on_distance(lines[k], operations(k));
+    // A handler would see the registers as they are at whichever access throws.
+    frozen = (accesses_throw && lines[k].label.starts_with(".LEHB")) ||
+             counts_on_distance(lines[k], operations(k));
   }
   std::string previous;
   for (Index k = function.first_line; k < function.end_line; ++k) {
@@ -94,9 +119,7 @@ void Listing::set_barriers(const Function& function) {
         line.kind = LineKind::kOpaque;
       }
     }
-    if (line.kind == LineKind::kInstruction || line.barrier != Barrier::kNone) {
-      previous = lower_mnemonic(line);
-    }
+    if (line.has_code()) previous = lower_mnemonic(line);
   }
 }
 

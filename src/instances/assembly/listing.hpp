@@ -1,7 +1,6 @@
 // An assembly file, decoded for one CPU.
 #pragma once
 
-#include <array>
 #include <string>
 #include <vector>
 
@@ -37,8 +36,10 @@ class Listing {
 
  private:
   void decode();
+  void require_right_architecture(Index statement_count) const;
   void find_functions();
-  void set_barriers(const Function& function);
+  [[nodiscard]] bool accesses_may_throw() const;
+  void set_barriers(const Function& function, bool accesses_throw);
 
   std::string text_;
   std::vector<std::vector<Operation>> decoded_;

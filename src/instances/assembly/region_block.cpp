@@ -11,15 +11,20 @@ bool has_word(std::string_view words, std::string_view word) {
   return std::ranges::count(words_of(words), word) > 0;
 }
 
+/// Whether the line may make the register that has these names the frame's base.
+bool may_unwind_by(const Line& line, std::string_view names) {
+  // GCC's labels for tables that it writes out itself, and expressions, may say anything.
+  if (line.label.starts_with(".LCFI") || line.mnemonic() == ".cfi_escape") return true;
+  if (line.mnemonic() != ".cfi_def_cfa" && line.mnemonic() != ".cfi_def_cfa_register") return false;
+  const std::vector<std::string_view> words = words_of(line.statement);
+  return words.size() > 1 && has_word(names, words[1]);
+}
+
 std::vector<Register> frame_registers_of(const Listing& listing, const Function& function) {
   const bool arm = listing.decoder.architecture() == Architecture::kAArch64;
   std::vector<Register> registers{listing.decoder.register_named(arm ? "SP" : "X2")};
   for (Index k = function.first_line; k < function.end_line; ++k) {
-    if (listing.lines[k].kind != LineKind::kUnwind) continue;
-    const std::vector<std::string_view> words = words_of(listing.lines[k].statement);
-    if (words[0] == ".cfi_escape" ||  // An expression may use the frame pointer.
-        (words.size() > 1 && has_word(".cfi_def_cfa .cfi_def_cfa_register", words[0]) &&
-         has_word(arm ? "29 w29 x29 fp" : "8 s0 x8 fp", words[1]))) {
+    if (may_unwind_by(listing.lines[k], arm ? "29 w29 x29 fp" : "8 s0 x8 fp")) {
       registers.push_back(listing.decoder.register_named(arm ? "FP" : "X8"));
       break;
     }
@@ -76,11 +81,10 @@ RegionMaker::RegionMaker(const Listing& listing, const Function& function, bool 
       live_(listing, function),
       frame_registers_(frame_registers_of(listing, function)) {}
 
-/// The line of whatever the assembler may put next, or the function's end.
+/// The line of whatever the assembler may put next, or the listing's end.
 Index RegionMaker::next_instruction(Index line) const {
-  for (++line; line < function_->end_line; ++line) {
-    const Line& next = listing_->lines[line];
-    if (next.kind == LineKind::kInstruction || next.barrier != Barrier::kNone) break;
+  for (++line; line < count_of(listing_->lines); ++line) {
+    if (listing_->lines[line].has_code()) break;
   }
   return line;
 }
@@ -88,7 +92,8 @@ Index RegionMaker::next_instruction(Index line) const {
 /// Cortex-A53 erratum 835769: a 64-bit multiply-add that directly follows a memory access may give
 /// a wrong result. So each keeps the instruction that the compiler put before it.
 bool RegionMaker::is_accumulate_erratum(Index line) const {
-  if (listing_->decoder.machine().name != "cortex-a53" || line == function_->end_line) return false;
+  const std::string& cpu = listing_->decoder.machine().name;
+  if ((cpu != "cortex-a53" && cpu != "generic") || line == count_of(listing_->lines)) return false;
   const Line& it = listing_->lines[line];
   const std::vector<std::string_view> words = words_of(it.statement);
   return has_word("madd msub smaddl smsubl umaddl umsubl", lower_mnemonic(it)) &&

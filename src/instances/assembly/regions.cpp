@@ -46,11 +46,7 @@ std::vector<std::vector<Index>> stretches_of(const Listing& listing, const Funct
 
 bool may_overstep_reach(const Listing& listing, const Function& function) {
   const auto lines = std::span(listing.lines).first(function.end_line).subspan(function.first_line);
-  return std::ranges::count_if(lines,
-                               [](const Line& line) {
-                                 return line.kind == LineKind::kInstruction ||
-                                        line.kind == LineKind::kOpaque;
-                               }) > kTestBranchReach &&
+  return std::ranges::count_if(lines, &Line::has_code) > kTestBranchReach &&
          std::ranges::any_of(lines, [](const Line& line) {
            return lower_mnemonic(line) == "tbz" || lower_mnemonic(line) == "tbnz";
          });

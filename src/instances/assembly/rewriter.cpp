@@ -83,7 +83,7 @@ std::string Rewriter::text(bool repeat_locations) const {
   std::vector<Index> location_of(lines.size(), kNoLine);
   for (Index k = 0, last = kNoLine; repeat_locations && k < count_of(lines); ++k) {
     if (lines[k].mnemonic() == ".loc") last = k;
-    if (!lines[k].statement.empty() && !lines[k].statement.starts_with('.')) location_of[k] = last;
+    if (lines[k].has_code()) location_of[k] = last;
   }
   std::string text;
   Index in_force = kNoLine;

@@ -48,6 +48,18 @@ class LlvmDecoder final : public Decoder {
     return decoded;
   }
 
+  [[nodiscard]] Index count_foreign(std::span<const std::string_view> statements) const override {
+    const bool arm = architecture_ == Architecture::kAArch64;
+    const LlvmTarget other({arm ? "sifive-u74" : "generic",
+                            arm ? Architecture::kRiscV : Architecture::kAArch64,
+                            CpuName::Model::kInOrder});
+    Index count = 0;
+    other.parse(statements, [&](const LlvmTarget::Expansions& expansions) {
+      for (const auto& each : expansions) count += each.empty() ? 0 : 1;
+    });
+    return count;
+  }
+
   [[nodiscard]] Cycle forwarding(const Operation& reader, const Operation::Read& read,
                                  const Operation::Write& write) const override {
     return llvm_.subtarget->getReadAdvanceCycles(&class_at(reader.llvm_class), read.operand,

@@ -1,0 +1,3 @@
+if(SUPERSCHED_LLVM)
+  add_dependencies(supersched supersched_llvm)
+endif()

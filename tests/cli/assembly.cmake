@@ -1,0 +1,7 @@
+if(SUPERSCHED_LLVM)
+  add_dependencies(test_cli mca_cycles)
+else()
+  get_target_property(core_tests test_cli SOURCES)
+  list(FILTER core_tests EXCLUDE REGEX "/assembly/[^/]*$")
+  set_target_properties(test_cli PROPERTIES SOURCES "${core_tests}")
+endif()
