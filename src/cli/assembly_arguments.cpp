@@ -2,13 +2,13 @@
 
 #include <filesystem>
 
+#include "supersched/cli/batch_arguments.hpp"
 #include "supersched/cli/side_files.hpp"
 #include "supersched/models/input_error.hpp"
 
 namespace supersched::cli {
 
 void AssemblyArguments::declare(Options& options) {
-  constexpr double kJustUnderAll = 99.999;
   options.add("FILE", file, "AArch64 or RISC-V assembly from clang or GCC, or - for standard input")
       .required();
   options.add("--cpu C", cpu, "An in-order CPU, as -mcpu names it: cortex-a55, sifive-u74, ...")
@@ -19,7 +19,7 @@ void AssemblyArguments::declare(Options& options) {
   options
       .add("--exit-policy P", source.exit_policy,
            "Take a branch that has no counts to leave P% of the times that it is reached")
-      .at_most(kJustUnderAll);
+      .at_most(kLargestExitPolicy);
   options.add("--branch-counts FILE", source.branch_counts,
               R"(JSON Lines such as {"line": 120, "taken": 900, "not_taken": 100})");
   options.add("--basic-blocks", source.regions.basic_blocks, "End a region at every branch");

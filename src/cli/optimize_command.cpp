@@ -25,9 +25,7 @@ class OptimizeCommand final : public Command {
     options.add("--total-time S", batch_.total_time,
                 "Seconds for the whole file (default: 40, and more in step past 30,000 "
                 "instructions, unless another limit is given)");
-    options.add("-j,--jobs N", batch_.jobs, "Worker processes (default: all cores)")
-        .at_least(1)
-        .at_most(4096);
+    batch_.declare_jobs(options);
     batch_.declare_json(options);
     options
         .add("--shuffle SEED", shuffle_seed_,

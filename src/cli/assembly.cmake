@@ -1,3 +1,0 @@
-if(SUPERSCHED_LLVM)
-  add_dependencies(supersched supersched_llvm)
-endif()
