@@ -58,11 +58,12 @@ class Tally:
             self.after += after
 
     def __str__(self) -> str:
+        proved = 100 * self.proved / max(self.middling, 1)
+        saved = 100 - 100 * self.after / max(self.before, 1)
         return (
             f"{self.agreeing} of {self.regions} regions equal MCA, {self.worse} worse; of "
-            f"{self.middling} with 20-150 instructions {100 * self.proved / max(self.middling, 1):.1f}%"
-            f" proved, {100 - 100 * self.after / max(self.before, 1):.2f}% of {self.before:.0f} "
-            "cycles saved"
+            f"{self.middling} with 20-150 instructions {proved:.1f}% proved, "
+            f"{saved:.2f}% of {self.before:.0f} cycles saved"
         )
 
 
@@ -75,7 +76,8 @@ class Build:
         self.machine = "riscv64" if cpu.startswith("sifive") else "aarch64"
         self.triple = f"{self.machine}-linux-gnu"
         clang = ["clang-19", f"--target={self.triple}"]
-        self.compiler = (clang if compiler == "clang" else [f"{self.triple}-gcc"]) + [f"-mcpu={cpu}"]
+        self.compiler = clang if compiler == "clang" else [f"{self.triple}-gcc"]
+        self.compiler.append(f"-mcpu={cpu}")
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (self.folder / "stb").exists():  # So that none of the host's other headers is seen.
             (self.folder / "stb").symlink_to("/usr/include/stb")
@@ -94,22 +96,24 @@ class Build:
 
     def output_of(self, files: list[Path]) -> str:
         objects = [file.with_suffix(".o") for file in files]
-        for file, target in zip(files, objects):
+        for file, target in zip(files, objects, strict=True):
             run(*self.compiler, "-w", "-c", file, "-o", target)
         program = self.folder / "program"
         linker = ["clang++-19", f"--target={self.triple}", "-fuse-ld=lld"]
         run(*linker, self.main, *objects, "-o", program)
-        return run("timeout", 60, f"qemu-{self.machine}", "-L", f"/usr/{self.triple}", program, *INPUTS)
+        emulator = [f"qemu-{self.machine}", "-L", f"/usr/{self.triple}"]
+        return run("timeout", 60, *emulator, program, *INPUTS)
 
     def optimize(self, options: list[str]) -> list[list[Region]]:
         """Each file's regions. It stops everything if the new files do not behave as the old."""
         reports = []
         outputs = [file.with_suffix(".opt.s") for file in self.files]
-        for file, output in zip(self.files, outputs):
+        for file, output in zip(self.files, outputs, strict=True):
             command = [self.programs / "supersched", "optimize", file, "--cpu", self.cpu]
             report = run(*command, "-o", output, "--json", *options)
             reports.append([json.loads(line) for line in report.splitlines()[:-1]])
-            if "--exact-lines" not in options and sorted(lines_of(file)) != sorted(lines_of(output)):
+            same_lines = sorted(lines_of(file)) == sorted(lines_of(output))
+            if not same_lines and "--exact-lines" not in options:
                 sys.exit(f"{output} does not have the lines of {file}")
         if self.output_of(outputs) != self.expected:
             sys.exit(f"{self.folder}: wrong output with {shlex.join(options)}")
@@ -119,7 +123,7 @@ class Build:
         """Each order's cycles up to each of its exits, weighted."""
         lines = lines_of(file)
         runs = []
-        for region, order in zip(regions, orders):
+        for region, order in zip(regions, orders, strict=True):
             for end in [order.index(line) + 1 for line in region["side_exits"]] + [len(order)]:
                 runs += [lines[line - 1] for line in order[:end]] + [""]
         counts = run(self.programs / "mca_cycles", self.cpu, text="".join(f"{r}\n" for r in runs))
@@ -128,10 +132,10 @@ class Build:
 
     def measure(self, options: list[str]) -> Tally:
         tally = Tally()
-        for file, regions in zip(self.files, self.optimize(options)):
+        for file, regions in zip(self.files, self.optimize(options), strict=True):
             before = self.mca_costs(file, regions, [sorted(r["lines"]) for r in regions])
             after = self.mca_costs(file, regions, [r["lines"] for r in regions])
-            for region, old, new in zip(regions, before, after):
+            for region, old, new in zip(regions, before, after, strict=True):
                 tally.add(region, old, new)
         return tally
 

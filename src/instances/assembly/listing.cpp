@@ -13,6 +13,7 @@
 namespace supersched::assembly {
 namespace {
 
+constexpr std::size_t kMagicBytes = 16;
 constexpr std::size_t kAssemblyBytes = std::size_t{512} << 20;
 constexpr std::ptrdiff_t kAssemblyLines = 20'000'000;
 /// LLVM's parser recurses once for each bracket or sign of an expression.
@@ -22,7 +23,8 @@ constexpr std::ptrdiff_t kMostPunctuation = 200;
 
 Listing::Listing(std::string text, const Decoder& for_cpu)
     : decoder(for_cpu), text_(std::move(text)) {
-  if (text_.find('\0') != std::string::npos) {
+  // Further on a zero byte is no sign: clang -g writes some into comments.
+  if (text_.find('\0') < kMagicBytes) {
     throw InputError("it is binary or UTF-16, and not assembly text; compile with -S");
   }
   if (std::ranges::count(text_, '\n') > kAssemblyLines) {

@@ -57,6 +57,8 @@ TEST_CASE("optimize reorders lines, proves the order, and leaves an optimal file
   CHECK(box.run("cmp <(sort k.s) <(sort fast.s) && ! cmp k.s fast.s").status == 0);
   CHECK(box.optimize("fast.s -o again.s")[0]["before"] == report[0]["after"]);
   CHECK(box.read("again.s") == box.read("fast.s"));
+  box.write("zero.s", std::string(kKernel) + ".byte 0 // " + '\0');  // As clang -g writes it.
+  CHECK(box.optimize("zero.s")[0]["after"] == report[0]["after"]);
   CHECK(box.run(R"(sed 's/$/\r/' k.s | supersched optimize - --cpu cortex-a55 -o - | tr -d '\r')")
             .out == box.read("fast.s"));
   CHECK(contains(box.run("supersched optimize k.s --cpu cortex-a55").out,
