@@ -72,7 +72,7 @@ class Batch {
   void drain(const std::function<Supply()>& feed) {
     Stopwatch since_uninterrupted;
     Supply supply = Supply::kMore;
-    while (since_uninterrupted.seconds() < kGraceSeconds) {
+    while (!interrupt_.raised() || since_uninterrupted.seconds() < kGraceSeconds) {
       supply = interrupt_.raised() ? Supply::kEnded : supply;
       while (supply != Supply::kEnded && pool_.wants_more() && !interrupt_.raised()) {
         supply = feed();
