@@ -9,6 +9,7 @@
 #include <random>
 
 #include "supersched/bounds/lower_bound.hpp"
+#include "supersched/heuristics/catalog.hpp"
 #include "supersched/heuristics/placer.hpp"
 #include "supersched/heuristics/priorities/priorities.hpp"
 #include "supersched/models/pipeline_order.hpp"
@@ -16,9 +17,8 @@
 namespace supersched {
 namespace {
 
-/// Temperatures are in cycles of cost.
-constexpr double kHottest = 0.1;
-constexpr double kColdest = 0.002;
+/// A round cools from this share of the whole weight to this share of the lightest exit's.
+constexpr double kTemperatureShare = 0.1;
 /// The first round has this many moves for each node, and each later one twice the last one's.
 constexpr std::int64_t kFirstMovesPerNode = 4;
 /// The search ends after a fruitless round of this many moves for each pair of nodes.
@@ -26,6 +26,15 @@ constexpr std::int64_t kEnoughMovesPerPair = 50;
 /// Each of the lower bound's passes gets this part of the limits, and at most so many steps.
 constexpr int kBoundPassShare = 20;
 constexpr std::uint64_t kBoundPassSteps = 100'000;
+
+/// The least positive weight over the whole. It is kept small, so that a lone exit cools too.
+double lightest_share(const Problem& problem) {
+  double share = 0.02;
+  for (const Exit& exit : problem.exits) {
+    if (exit.weight > 0) share = std::min(share, problem.in_cycles(exit.weight));
+  }
+  return share;
+}
 
 class Annealer {
  public:
@@ -57,8 +66,8 @@ class Annealer {
     order_ = order_of_best();
     cycles_ = best_;
     cost_ = best_cost_;
-    double temperature = kHottest / problem_->in_cycles(1);
-    const double cooling = std::pow(kColdest / kHottest, 1 / static_cast<double>(moves));
+    double temperature = kTemperatureShare / problem_->in_cycles(1);
+    const double cooling = std::pow(lightest_share(*problem_), 1 / static_cast<double>(moves));
     for (std::int64_t move = 0; move < moves && !done(bound); ++move, temperature *= cooling) {
       const Cost cost = place_from(propose());
       // Metropolis's rule: a rise of d is taken with probability exp(-d / temperature).
@@ -160,6 +169,10 @@ std::optional<Schedule> anneal(const Problem& problem, const HeuristicOptions& o
       problem, {.seconds = options.limits.seconds / kBoundPassShare,
                 .work = std::min(options.limits.work / kBoundPassShare, kBoundPassSteps)});
   if (problem.cost(*start) <= bound) return start;
+  if (!budget.exhausted()) {
+    std::optional<Schedule> other = run_heuristic(find_heuristic("learned"), problem);
+    if (other && problem.cost(*other) < problem.cost(*start)) start = std::move(other);
+  }
   return Annealer(problem, std::move(*start), options.seed, budget).run(bound);
 }
 
