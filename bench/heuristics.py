@@ -5,16 +5,13 @@ usage: bench/heuristics.py [HEURISTIC...]   Prints the table of docs/findings.md
 """
 
 import json
-import os
 import random
 import statistics
 import subprocess
 import sys
-import time
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-PROGRAM = os.environ.get("SUPERSCHED", str(ROOT / "build/supersched"))
+from measure import PROGRAM, ROOT, measure
+
 REPEATS = 3
 # How far back an instruction's inputs lie (None: anywhere), and the instructions for each exit.
 SHAPES = {"deep": (8, 12), "wide": (None, 12), "one exit": (40, 10**9)}
@@ -37,22 +34,20 @@ def generated_block(size: int, reach: int | None, exit_every: int, seed: int) ->
     return json.dumps({"instructions": instructions, "edges": edges}) + "\n"
 
 
-def schedule(heuristic: str, source: str, blocks: str = "") -> str:
-    call = [PROGRAM, "schedule", source, "--heuristic", heuristic]
-    call += ["--machine", "realistic-4", "--jobs", "1", "--json"]
-    return subprocess.run(call, input=blocks, stdout=subprocess.PIPE, text=True, check=True).stdout
+def schedule_call(heuristic: str, source: str) -> list[str]:
+    options = ["--machine", "realistic-4", "--jobs", "1", "--json"]
+    return ["schedule", source, "--heuristic", heuristic, *options]
 
 
 def corpus_seconds(heuristic: str) -> float:
-    start = time.perf_counter()
-    schedule(heuristic, str(ROOT / "instances/corpus"))
-    return time.perf_counter() - start
+    return measure(*schedule_call(heuristic, str(ROOT / "instances/corpus")), cores="0").seconds
 
 
 def block_seconds(heuristic: str, size: int, shape: str) -> float:
     blocks = "".join(generated_block(size, *SHAPES[shape], seed) for seed in range(REPEATS))
-    lines = schedule(heuristic, "-", blocks).splitlines()
-    return statistics.median(float(json.loads(line)["seconds"]) for line in lines)
+    call = [PROGRAM, *schedule_call(heuristic, "-")]
+    out = subprocess.check_output(call, input=blocks, text=True)
+    return statistics.median(float(json.loads(line)["seconds"]) for line in out.splitlines())
 
 
 def row(heuristic: str) -> str:
