@@ -148,7 +148,8 @@ def hard(seconds: str, jobs: str = "1") -> None:
         differences = [a["cost"] - b["cost"] for a, b in zip(ours, theirs, strict=True)]
         return (name, len(ours), unproved(ours), unproved(theirs),
                 sum(d < -TOLERANCE for d in differences), sum(d > TOLERANCE for d in differences),
-                mean_gap(ours), f"{sum(seconds_of(ours)):.1f} s", f"{megabytes:.0f} MB")  # fmt: skip
+                mean_gap(ours), f"{sum(seconds_of(ours)):.1f} s",
+                f"{megabytes:.0f} MB")  # fmt: skip
 
     runs = on_each_machine(one_machine, 2 if jobs == "1" else 1)
     peer = {machine: hard_blocks(machine, "hard-cpsat") for machine in runs}

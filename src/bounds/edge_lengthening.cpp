@@ -17,17 +17,15 @@ Cycle first_clear_distance(const Problem& problem, Index from, Index to, Cycle d
   return distance;
 }
 
-Problem with_lengthened_edges(const Problem& problem) {
-  std::vector<Edge> edges;
-  edges.reserve(problem.graph.edge_count());
-  for (Index i = 0; i < problem.size(); ++i) {
-    for (const Arc& arc : problem.graph.successors(i)) {
-      edges.push_back({i, arc.node, first_clear_distance(problem, i, arc.node, arc.latency)});
-    }
-  }
-  Problem lengthened = problem;
-  lengthened.graph = Graph(problem.size(), edges);
-  return lengthened;
+void lengthen_edges(Problem& problem) {
+  problem.graph.set_latencies([&](const Edge& edge) {
+    return first_clear_distance(problem, edge.from, edge.to, edge.latency);
+  });
+}
+
+Problem with_lengthened_edges(Problem problem) {
+  lengthen_edges(problem);
+  return problem;
 }
 
 }  // namespace supersched

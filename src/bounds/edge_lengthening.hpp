@@ -10,7 +10,8 @@ namespace supersched {
 /// The least distance, from `distance` on, at which `to` can follow `from`.
 Cycle first_clear_distance(const Problem& problem, Index from, Index to, Cycle distance);
 
-/// A problem with the same schedules, whose edges are as long as their two ends force.
-Problem with_lengthened_edges(const Problem& problem);
+/// Makes each edge as long as its two ends force. The problem keeps the same schedules.
+void lengthen_edges(Problem& problem);
+Problem with_lengthened_edges(Problem problem);
 
 }  // namespace supersched

@@ -6,32 +6,32 @@
 
 namespace supersched {
 
-std::vector<Task> tasks_on(const Problem& problem, Index resource) {
-  std::vector<Task> tasks;
+std::vector<Demand> demands_on(const Problem& problem, Index resource) {
+  std::vector<Demand> demands;
   for (Index i = 0; i < problem.size(); ++i) {
     for (const Reservation& use : problem.reservations_of(i)) {
-      if (use.resource == resource) tasks.push_back({i, use});
+      if (use.resource == resource) demands.push_back({i, use});
     }
   }
-  return tasks;
+  return demands;
 }
 
-bool HallIntervals::avoid_sure_use(std::span<const Task> tasks, int capacity,
+bool HallIntervals::avoid_sure_use(std::span<const Demand> demands, int capacity,
                                    std::span<Window> windows) {
   taken_.assign(span_.last - span_.first + 1, 0);
   const auto taken = [&](Cycle cycle) -> int& { return taken_[cycle - span_.first]; };
-  std::vector<Window> sure;  // For each task: the cycles that it takes wherever it issues.
-  sure.reserve(tasks.size());
-  for (const auto& [node, use] : tasks) {
+  std::vector<Window> sure;  // For each demand: the cycles that it takes wherever it issues.
+  sure.reserve(demands.size());
+  for (const auto& [node, use] : demands) {
     sure.push_back(
         {windows[node].last + use.offset, windows[node].first + use.offset + use.length - 1});
     for (Cycle c = sure.back().first; c <= sure.back().last; ++c) {
       if ((taken(c) += use.amount) > capacity) return false;
     }
   }
-  for (Index k = 0; k < count_of(tasks); ++k) {
-    const Reservation& use = tasks[k].use;
-    Window& window = windows[tasks[k].node];
+  for (Index k = 0; k < count_of(demands); ++k) {
+    const Reservation& use = demands[k].use;
+    Window& window = windows[demands[k].node];
     const auto blocked = [&](Cycle cycle) {
       return (cycle < sure[k].first || cycle > sure[k].last) &&
              taken(cycle) + use.amount > capacity;
@@ -79,16 +79,16 @@ void HallIntervals::mirror_pieces() {
   span_ = {-span_.last, -span_.first};
 }
 
-bool HallIntervals::narrow(std::span<const Task> tasks, int capacity, std::span<Window> windows,
+bool HallIntervals::narrow(std::span<const Demand> demands, int capacity, std::span<Window> windows,
                            std::uint64_t& ticks) {
   span_ = {kNever, 0};
-  for (const auto& [node, use] : tasks) {
+  for (const auto& [node, use] : demands) {
     span_.first = std::min(span_.first, windows[node].first + use.offset);
     span_.last = std::max(span_.last, windows[node].last + use.offset + use.length - 1);
   }
-  if (!avoid_sure_use(tasks, capacity, windows)) return false;
+  if (!avoid_sure_use(demands, capacity, windows)) return false;
   pieces_.clear();
-  for (const auto& [node, use] : tasks) {
+  for (const auto& [node, use] : demands) {
     for (Cycle k = use.offset; k < use.offset + use.length; ++k) {
       pieces_.push_back({{windows[node].first + k, windows[node].last + k}, use.amount, node, k});
     }

@@ -23,20 +23,20 @@ struct Window {
 };
 
 /// One node's reservation of the resource in question.
-struct Task {
+struct Demand {
   Index node;
   Reservation use;
 };
 
-/// The tasks of a resource.
-std::vector<Task> tasks_on(const Problem& problem, Index resource);
+/// The demands of a resource.
+std::vector<Demand> demands_on(const Problem& problem, Index resource);
 
 /// Keep one for many calls: it reuses its memory.
 class HallIntervals {
  public:
   /// One round of both rules from both ends, on windows indexed by node. False if no schedule is
   /// left, and then the windows mean nothing.
-  bool narrow(std::span<const Task> tasks, int capacity, std::span<Window> windows,
+  bool narrow(std::span<const Demand> demands, int capacity, std::span<Window> windows,
               std::uint64_t& ticks);
 
  private:
@@ -47,7 +47,7 @@ class HallIntervals {
     Cycle offset;
   };
 
-  bool avoid_sure_use(std::span<const Task> tasks, int capacity, std::span<Window> windows);
+  bool avoid_sure_use(std::span<const Demand> demands, int capacity, std::span<Window> windows);
   bool raise_firsts(int capacity);
   void mirror_pieces();
 

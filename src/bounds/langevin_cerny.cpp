@@ -49,27 +49,31 @@ void raise_heads(const Problem& problem, std::span<const Index> order, std::span
 
 }  // namespace
 
-std::vector<Cycle> langevin_cerny_heads(const Problem& problem, Budget& budget) {
-  std::vector<Cycle> heads = earliest_cycles(problem);
+void raise_to_langevin_cerny(const Problem& problem, std::span<Cycle> heads, Budget& budget) {
   raise_heads(
       problem, problem.graph.order(), heads, kNoNode,
       [&](Index node) { return problem.graph.predecessors(node); }, &RimJain::add, budget);
-  return heads;
 }
 
-void raise_to_langevin_cerny(const Problem& problem, Index exit, std::span<Cycle> tails,
-                             Budget& budget) {
+void raise_to_langevin_cerny(const Problem& problem, Tails& tails, Budget& budget) {
   const std::vector<Index> backwards(problem.graph.order().rbegin(), problem.graph.order().rend());
-  raise_heads(
-      problem, backwards, tails, exit, [&](Index node) { return problem.graph.successors(node); },
-      &RimJain::add_mirrored, budget);
+  for (Index k = count_of(problem.exits) - 1; k >= 0 && !budget.exhausted(); --k) {
+    raise_heads(
+        problem, backwards, tails.to_exit(k), problem.exits[k].node,
+        [&](Index node) { return problem.graph.successors(node); }, &RimJain::add_mirrored, budget);
+    budget.charge(problem.size());
+  }
+}
+
+std::vector<Cycle> langevin_cerny_heads(const Problem& problem, Budget& budget) {
+  std::vector<Cycle> heads = earliest_cycles(problem);
+  raise_to_langevin_cerny(problem, heads, budget);
+  return heads;
 }
 
 Tails langevin_cerny_tails(const Problem& problem, Budget& budget) {
   Tails tails(problem);
-  for (Index k = count_of(problem.exits) - 1; k >= 0 && !budget.exhausted(); --k) {
-    raise_to_langevin_cerny(problem, problem.exits[k].node, tails.to_exit(k), budget);
-  }
+  raise_to_langevin_cerny(problem, tails, budget);
   return tails;
 }
 

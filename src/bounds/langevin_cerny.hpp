@@ -14,13 +14,12 @@
 
 namespace supersched {
 
+/// Each raises those of latencies alone.
+void raise_to_langevin_cerny(const Problem& problem, std::span<Cycle> heads, Budget& budget);
+void raise_to_langevin_cerny(const Problem& problem, Tails& tails, Budget& budget);
+
 /// Each node's first possible cycle.
 std::vector<Cycle> langevin_cerny_heads(const Problem& problem, Budget& budget);
-
-/// Raises `tails`, the distances to one exit, which must be valid and negative exactly where
-/// there is no path.
-void raise_to_langevin_cerny(const Problem& problem, Index exit, std::span<Cycle> tails,
-                             Budget& budget);
 
 /// The distances to every exit.
 Tails langevin_cerny_tails(const Problem& problem, Budget& budget);

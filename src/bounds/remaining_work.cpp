@@ -7,6 +7,7 @@ namespace supersched {
 WorkList::WorkList(const Problem& problem, Index resource, std::span<const Cycle> tails,
                    EndWaste waste)
     : waste_(waste), resource_(resource), capacity_(problem.capacity[resource]) {
+  pieces_.reserve(std::ranges::count_if(tails, [](Cycle tail) { return tail >= 0; }));
   for (Index i = 0; i < problem.size(); ++i) {
     if (tails[i] < 0) continue;
     for (const Reservation& use : problem.reservations_of(i)) {

@@ -10,6 +10,14 @@
 
 namespace supersched {
 
+RimJain::RimJain(const Problem& problem) : problem_(&problem) {
+  // Enough for most blocks, so that the vectors do not grow step by step.
+  const std::size_t pieces = 3 * problem.nodes.size();
+  pieces_.reserve(pieces);
+  sorted_.reserve(pieces);
+  cells_.reserve(4 * pieces);
+}
+
 void RimJain::add(Index node, Cycle head, Cycle tail) {
   longest_path_ = std::max(longest_path_, head + tail);
   for (const Reservation& use : problem_->reservations_of(node)) {
@@ -64,7 +72,6 @@ Cycle RimJain::bound() {
 }
 
 Cycle RimJain::bound(Index target, std::span<const Cycle> heads, std::span<const Cycle> tails) {
-  pieces_.reserve(3 * heads.size());
   for (Index i = 0; i < problem_->size(); ++i) {
     if (tails[i] >= 0 && problem_->on_path_to(i, target)) add(i, heads[i], tails[i]);
   }

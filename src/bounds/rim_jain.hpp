@@ -18,7 +18,7 @@ namespace supersched {
 /// Keep one for many bounds: it reuses its memory.
 class RimJain {
  public:
-  explicit RimJain(const Problem& problem) : problem_(&problem) {}
+  explicit RimJain(const Problem& problem);
 
   /// The node issues in `head` or later, and the target `tail` or more cycles after it.
   void add(Index node, Cycle head, Cycle tail);

@@ -7,7 +7,6 @@
 #include "supersched/bounds/edge_lengthening.hpp"
 #include "supersched/bounds/node_set.hpp"
 #include "supersched/bounds/urgency.hpp"
-#include "supersched/cp/knob.hpp"
 
 namespace supersched {
 namespace {
@@ -108,7 +107,7 @@ class SwapFinder {
 
   /// Empty if none was found.
   std::vector<Pair> grow(Pair seed, Budget& budget) {
-    static const int kAttempts = knob("ATT", 100);
+    constexpr int kAttempts = 100;
     attempts_left_ = kAttempts;
     const bool found = try_with(seed, 0);
     budget.charge(20 * (kAttempts - attempts_left_));
@@ -206,7 +205,7 @@ Problem with_dominance_edges(const Problem& problem, std::span<const Index> rank
   GrowingGraph known(problem, ranking);
   budget.charge(static_cast<std::uint64_t>(problem.graph.edge_count()) * problem.size() / 8);
   SwapFinder finder(problem, known);
-  static const int kRounds = knob("ROUNDS", 4);
+  constexpr int kRounds = 4;
   bool grew = true;
   for (int round = 0; grew && round < kRounds; ++round) {
     grew = false;

@@ -7,41 +7,68 @@
 #include "supersched/heuristics/list_scheduler.hpp"
 
 namespace supersched {
+namespace {
 
-void settle_quickly(const Problem& problem, Solution& known, Budget& budget) {
-  std::vector<Cycle> heads = earliest_cycles(problem);
-  const Tails tails(problem);
-  const std::vector<Cost> priorities = dhasy_priorities(problem, heads, tails);
-  if (auto first = list_schedule_by(problem, [&](Index i) { return priorities[i]; })) {
-    if (const Cost cost = problem.cost(*first); cost < known.cost) {
-      known.schedule = std::move(*first);
-      known.cost = cost;
+/// Compilers hand over code in a good order already. So place it as it comes, against the critical
+/// path, in one sweep that builds nothing else: that alone settles a third of all blocks.
+/// Gives the earliest cycles.
+std::vector<Cycle> settle_at_a_glance(const Problem& problem, Incumbent& incumbent) {
+  ResourceTable resources(problem);
+  Schedule cycles(problem.size());
+  std::vector<Cycle> earliest(problem.size());
+  for (const Index i : problem.graph.order()) {
+    Cycle cycle = earliest[i] = problem.nodes[i].release;
+    for (const Arc& arc : problem.graph.predecessors(i)) {
+      cycle = std::max(cycle, cycles[arc.node] + arc.latency);
+      earliest[i] = std::max(earliest[i], earliest[arc.node] + arc.latency);
     }
+    cycles[i] = resources.first_fit(i, cycle);
+    resources.reserve(i, cycles[i]);
   }
-  raise_exits_to_rim_jain(problem, heads, tails, known.schedule, budget);
-  known.lower_bound = std::max(known.lower_bound, problem.cost(heads));
+  incumbent.offer(std::move(cycles), "source order");
+  incumbent.prove(problem.cost(earliest), "critical path");
+  return earliest;
 }
+
+}  // namespace
+
+Refined::Refined(const Problem& original, const Settings& settings)
+    : problem(settings.uses(Technique::kLengthening) ? with_lengthened_edges(original) : original),
+      heads(earliest_cycles(problem)),
+      tails(problem) {}
 
 Refined::Refined(const Problem& original, const Settings& settings, Budget& budget)
-    : problem(settings.uses(Technique::kLengthening) ? with_lengthened_edges(original) : original),
-      heads(settings.uses(Technique::kLangevinCerny) ? langevin_cerny_heads(problem, budget)
-                                                     : earliest_cycles(problem)),
-      tails(settings.uses(Technique::kLangevinCerny) ? langevin_cerny_tails(problem, budget)
-                                                     : Tails(problem)) {
-  raise_exits_to_rim_jain(problem, heads, tails, {}, budget);
+    : Refined(original, settings) {
   budget.charge(500 + 10 * static_cast<std::uint64_t>(problem.graph.edge_count()));
+  raise_heads(settings, budget);
+  raise_tails(settings, budget);
+  raise_exits_to_rim_jain(problem, heads, tails, {}, budget);
 }
 
-void settle_refined(const Refined& refined, Incumbent& incumbent) {
-  const auto& [problem, heads, tails] = refined;
-  incumbent.prove(problem.cost(heads), "Langevin-Cerny");
-  const auto try_priorities = [&](const auto& priorities, std::string_view source) {
-    if (incumbent.done()) return;
-    const auto schedule = list_schedule_by(refined.problem, [&](Index i) { return priorities[i]; });
-    if (schedule) incumbent.offer(*schedule, source);
-  };
-  try_priorities(dhasy_priorities(problem, heads, tails), "DHASY");
-  try_priorities(tails.to_last_exit(), "critical path");
+void Refined::raise_heads(const Settings& settings, Budget& budget) {
+  if (settings.uses(Technique::kLangevinCerny)) raise_to_langevin_cerny(problem, heads, budget);
+}
+
+void Refined::raise_tails(const Settings& settings, Budget& budget) {
+  if (settings.uses(Technique::kLangevinCerny)) raise_to_langevin_cerny(problem, tails, budget);
+}
+
+void settle_by_list(const Problem& problem, std::span<Cycle> heads, const Tails& tails,
+                    Incumbent& incumbent, Budget& budget) {
+  raise_exits_to_rim_jain(problem, heads, tails, incumbent.unshared().schedule, budget);
+  incumbent.prove(problem.cost(heads), "Rim-Jain");
+  if (incumbent.done()) return;
+  const std::vector<Cost> priorities = dhasy_priorities(problem, heads, tails);
+  if (auto schedule = list_schedule_by(problem, [&](Index i) { return priorities[i]; })) {
+    incumbent.offer(std::move(*schedule), "DHASY");
+  }
+}
+
+void settle_quickly(const Problem& problem, Incumbent& incumbent, Budget& budget) {
+  const bool plain = !problem.has_pins && !problem.pipeline && !problem.is_tree();
+  std::vector<Cycle> heads =
+      plain ? settle_at_a_glance(problem, incumbent) : earliest_cycles(problem);
+  if (!incumbent.done()) settle_by_list(problem, heads, Tails(problem), incumbent, budget);
 }
 
 }  // namespace supersched

@@ -1,4 +1,4 @@
-// The stages before search, which settle nine blocks in ten.
+// The stages before search, which settle most blocks.
 #pragma once
 
 #include "supersched/bounds/critical_path.hpp"
@@ -7,19 +7,28 @@
 
 namespace supersched {
 
-/// Stage 1: a DHASY list schedule against a Rim-Jain bound for each exit.
-void settle_quickly(const Problem& problem, Solution& known, Budget& budget);
-
-/// A problem with the same schedules and lengthened edges, and what Langevin-Cerny proves of it.
+/// A problem with the same schedules and lengthened edges, and bounds on its nodes' cycles.
 struct Refined {
+  /// With the heads and tails of latencies alone.
+  Refined(const Problem& original, const Settings& settings);
+  /// With those of Langevin-Cerny.
   Refined(const Problem& original, const Settings& settings, Budget& budget);
+
+  /// Each of these goes from latencies alone to Langevin-Cerny.
+  void raise_heads(const Settings& settings, Budget& budget);
+  void raise_tails(const Settings& settings, Budget& budget);
 
   Problem problem;
   std::vector<Cycle> heads;
   Tails tails;
 };
 
-/// Stage 2: the bound and the list schedules that come of those heads and tails.
-void settle_refined(const Refined& refined, Incumbent& incumbent);
+/// A Rim-Jain bound for each exit and, unless that settles it, a DHASY list schedule. No other
+/// thread may be at work on the incumbent.
+void settle_by_list(const Problem& problem, std::span<Cycle> heads, const Tails& tails,
+                    Incumbent& incumbent, Budget& budget);
+
+/// Stage 1, from latencies alone. Without pins there is a schedule afterwards, whatever the budget.
+void settle_quickly(const Problem& problem, Incumbent& incumbent, Budget& budget);
 
 }  // namespace supersched

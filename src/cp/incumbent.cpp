@@ -8,19 +8,15 @@ namespace supersched {
 
 Incumbent::Incumbent(const Problem& problem, Solution known, SolveOptions::Log log,
                      std::optional<Cost> target)
-    : problem_(&problem),
-      log_(std::move(log)),
-      target_(target),
-      best_(std::move(known)),
-      exit_floors_(problem.exits.size()) {
-  update("first schedule");
+    : problem_(&problem), log_(std::move(log)), target_(target), best_(std::move(known)) {
+  if (!best_.schedule.empty() || best_.lower_bound > 0) update("earlier result");
 }
 
-bool Incumbent::offer(const Schedule& schedule, std::string_view source) {
+bool Incumbent::offer(Schedule schedule, std::string_view source) {
   const Cost cost = problem_->cost(schedule);
   const std::scoped_lock lock(mutex_);
   if (cost >= best_.cost) return false;
-  best_.schedule = schedule;
+  best_.schedule = std::move(schedule);
   best_.cost = cost;
   update(source);
   return true;
@@ -35,7 +31,9 @@ void Incumbent::prove(Cost bound, std::string_view source) {
 }
 
 void Incumbent::update(std::string_view source) {
-  done_ = best_.proved() || (target_ && (best_.cost <= *target_ || best_.lower_bound > *target_));
+  done_.store(
+      best_.proved() || (target_ && (best_.cost <= *target_ || best_.lower_bound > *target_)),
+      std::memory_order_release);
   if (!logs()) return;
   const auto shown = [&](Cost cost) {
     return cost == kInfiniteCost ? "none" : fmt::format("{:.6f}", problem_->in_cycles(cost));
@@ -50,12 +48,13 @@ Cost Incumbent::cost_limit() const {
 
 void Incumbent::raise_exit_floor(Index exit, Cycle cycle) {
   const std::scoped_lock lock(mutex_);
+  exit_floors_.resize(problem_->exits.size());
   exit_floors_[exit] = std::max(exit_floors_[exit], cycle);
 }
 
 std::vector<Cycle> Incumbent::exit_floors() const {
   const std::scoped_lock lock(mutex_);
-  return exit_floors_;
+  return exit_floors_.empty() ? std::vector<Cycle>(problem_->exits.size()) : exit_floors_;
 }
 
 Cost Incumbent::best_cost() const {

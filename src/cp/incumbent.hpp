@@ -18,7 +18,7 @@ class Incumbent {
             std::optional<Cost> target = {});
 
   /// Keeps the schedule, which must be valid, if it is better. `source` is for the log.
-  bool offer(const Schedule& schedule, std::string_view source);
+  bool offer(Schedule schedule, std::string_view source);
   /// Notes that no schedule costs less.
   void prove(Cost bound, std::string_view source);
   /// Notes that no schedule issues the exit sooner.
@@ -28,8 +28,12 @@ class Incumbent {
   [[nodiscard]] Cost cost_limit() const;
   [[nodiscard]] Cost best_cost() const;
   [[nodiscard]] Cost lower_bound() const;
+  /// One for each exit.
   [[nodiscard]] std::vector<Cycle> exit_floors() const;
   [[nodiscard]] Solution solution() const;
+  /// Without a copy or a lock, while no other thread is at work.
+  [[nodiscard]] const Solution& unshared() const { return best_; }
+  [[nodiscard]] Solution take() && { return std::move(best_); }
   [[nodiscard]] bool has_target() const { return target_.has_value(); }
   [[nodiscard]] bool done() const { return done_; }
   [[nodiscard]] const std::atomic<bool>& done_flag() const { return done_; }
@@ -45,7 +49,7 @@ class Incumbent {
   std::optional<Cost> target_;
   mutable std::mutex mutex_;
   Solution best_;
-  std::vector<Cycle> exit_floors_;
+  std::vector<Cycle> exit_floors_;  // Empty until one is raised.
   std::atomic<bool> done_ = false;
 };
 

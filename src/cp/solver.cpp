@@ -1,21 +1,26 @@
 #include "supersched/cp/solver.hpp"
 
-#include "supersched/cp/first_schedules.hpp"
+#include "supersched/bounds/edge_lengthening.hpp"
 #include "supersched/cp/stages.hpp"
 
 namespace supersched {
 
 Solution solve(const Problem& problem, const SolveOptions& options, Solution known,
                Stopwatch since) {
+  Problem copy = problem;
+  return solve_in_place(copy, options, std::move(known), since);
+}
+
+Solution solve_in_place(Problem& problem, const SolveOptions& options, Solution known,
+                        Stopwatch since) {
   const Settings settings(options);
   Budget budget(options.limits, since);
-  settle_quickly(problem, known, budget);
-  if (known.proved() && !options.log) return known;
-
+  // On a pipeline the latencies say when an instruction issues, and not only how soon it may.
+  if (settings.uses(Technique::kLengthening) && !problem.pipeline) lengthen_edges(problem);
   Incumbent incumbent(problem, std::move(known), options.log);
   const bool repeatable = options.limits.work != kNoWorkLimit;
-  refine_and_search(problem, incumbent, settings, repeatable ? 1 : options.threads, budget);
-  return incumbent.solution();
+  run_stages(problem, incumbent, settings, repeatable ? 1 : options.threads, budget);
+  return std::move(incumbent).take();
 }
 
 }  // namespace supersched

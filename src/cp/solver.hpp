@@ -50,4 +50,8 @@ struct Solution {
 Solution solve(const Problem& problem, const SolveOptions& options, Solution known = {},
                Stopwatch since = {});
 
+/// The same without a copy: it may lengthen the problem's edges, which changes no schedule.
+Solution solve_in_place(Problem& problem, const SolveOptions& options, Solution known = {},
+                        Stopwatch since = {});
+
 }  // namespace supersched

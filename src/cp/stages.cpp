@@ -1,26 +1,51 @@
 #include "supersched/cp/stages.hpp"
 
 #include "supersched/cp/cycles/applicability.hpp"
+#include "supersched/cp/cycles/plain_search.hpp"
 #include "supersched/cp/pipeline/search.hpp"
 #include "supersched/cp/strategies/portfolio.hpp"
 #include "supersched/cp/strategies/window_strategy.hpp"
 #include "supersched/cp/trees/tree_search.hpp"
 
 namespace supersched {
-void refine_and_search(const Problem& problem, Incumbent& incumbent, const Settings& settings,
-                       int threads, Budget& budget) {
-  if (incumbent.done() || budget.exhausted()) return;
-  const Refined refined(problem, settings, budget);
-  settle_refined(refined, incumbent);
-  if (incumbent.done() || budget.exhausted()) return;
+namespace {
 
-  if (problem.pipeline) {
-    pipeline::Search(refined, settings).improve(problem, incumbent, budget);
+// On small blocks, a search with no preparation is usually over before the preparation would be.
+constexpr Index kMostNodesForPlainSearch = 100;
+constexpr std::uint64_t kPlainTicksPerNode = 1000;
+
+}  // namespace
+
+void run_stages(const Problem& problem, Incumbent& incumbent, const Settings& settings, int threads,
+                Budget& budget) {
+  const auto stopped = [&] { return incumbent.done() || budget.exhausted(); };
+  settle_quickly(problem, incumbent, budget);
+  if (stopped()) return;
+
+  Refined refined(problem, settings);
+  refined.raise_heads(settings, budget);
+  incumbent.prove(problem.cost(refined.heads), "Langevin-Cerny");
+  if (stopped()) return;
+
+  const bool by_cycles = settings.uses(Technique::kCycleSearch) && cycles::takes_block(problem) &&
+                         cycles::pins_are_past(problem);
+  if (by_cycles && problem.size() <= kMostNodesForPlainSearch) {
+    cycles::PlainSearch(refined, settings, budget)
+        .improve(problem, incumbent, Slice(budget).first(kPlainTicksPerNode * problem.size()));
+    if (stopped()) return;
+  }
+
+  refined.raise_tails(settings, budget);
+  if (stopped()) return;
+  settle_by_list(refined.problem, refined.heads, refined.tails, incumbent, budget);
+  if (stopped()) return;
+
+  if (by_cycles) {
+    Portfolio(refined, incumbent, settings, threads).run(budget);
+  } else if (problem.pipeline) {
+    pipeline::Search(std::move(refined), settings).improve(problem, incumbent, budget);
   } else if (problem.is_tree()) {
     search_tree(refined, incumbent, budget);
-  } else if (settings.uses(Technique::kCycleSearch) && cycles::takes_block(problem) &&
-             cycles::pins_are_past(problem)) {
-    Portfolio(refined, incumbent, settings, threads).run(budget);
   } else {
     WindowStrategy(refined, incumbent, settings).run(Slice(budget));
   }

@@ -5,8 +5,8 @@
 
 namespace supersched {
 
-/// Everything after stage 1: runs until the incumbent is done or the budget is out.
-void refine_and_search(const Problem& problem, Incumbent& incumbent, const Settings& settings,
-                       int threads, Budget& budget);
+/// The whole solver, cheapest stage first, until the incumbent is done or the budget is out.
+void run_stages(const Problem& problem, Incumbent& incumbent, const Settings& settings, int threads,
+                Budget& budget);
 
 }  // namespace supersched

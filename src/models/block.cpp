@@ -21,24 +21,24 @@ long double scale_to_twelve_digits(double largest) {
 }  // namespace
 
 std::vector<Exit> exits_of(const Block& block) {
+  constexpr std::size_t kUsualExits = 16;
+  std::vector<Exit> exits;
+  exits.reserve(kUsualExits);
   double largest = 0;
   bool whole = true;
-  std::size_t count = 0;
-  for (const Instruction& instruction : block.instructions) {
-    if (!instruction.exit) continue;
-    const double weight = *instruction.exit;
-    largest = std::max(largest, weight);
-    whole = whole && weight <= kLargestWholeWeight && weight == std::floor(weight);
-    ++count;
-  }
-  const long double scale = whole ? 1 : scale_to_twelve_digits(largest);
-  std::vector<Exit> exits;
-  exits.reserve(count);
   for (Index i = 0; i < count_of(block.instructions); ++i) {
-    if (const std::optional<double>& weight = block.instructions[i].exit) {
-      const Weight rounded = std::llround(static_cast<double>(*weight * scale));
-      exits.push_back({i, std::max<Weight>(rounded, *weight > 0 ? 1 : 0)});
-    }
+    const std::optional<double>& weight = block.instructions[i].exit;
+    if (!weight) continue;
+    exits.push_back({i, static_cast<Weight>(std::min(*weight, kLargestWholeWeight))});
+    largest = std::max(largest, *weight);
+    whole = whole && static_cast<double>(exits.back().weight) == *weight;
+  }
+  if (whole) return exits;
+  const long double scale = scale_to_twelve_digits(largest);
+  for (Exit& exit : exits) {
+    const double weight = block.instructions[exit.node].exit.value_or(0);
+    const Weight rounded = std::llround(static_cast<double>(weight * scale));
+    exit.weight = std::max<Weight>(rounded, weight > 0 ? 1 : 0);
   }
   return exits;
 }

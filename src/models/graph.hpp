@@ -1,6 +1,7 @@
 // The dependence graph, in the flat form that the solver's sweeps need.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -26,6 +27,23 @@ class Graph {
   [[nodiscard]] std::span<const Arc> predecessors(Index node) const { return row(size() + node); }
   /// Every node, each after its predecessors; source order if that is such an order.
   [[nodiscard]] std::span<const Index> order() const { return order_; }
+
+  /// Gives each edge the latency `latency_of(edge)`.
+  template <class LatencyOf>
+  void set_latencies(LatencyOf latency_of) {
+    for (Index i = 0; i < size(); ++i) {
+      for (Index k = first_[i]; k < first_[i + 1]; ++k) {
+        Arc& arc = arcs_[k];
+        const Cycle latency = latency_of(Edge{i, arc.node, arc.latency});
+        if (latency == arc.latency) continue;
+        const auto twins = arcs_.begin() + first_[size() + arc.node];
+        std::find_if(twins, arcs_.end(), [&](const Arc& twin) {
+          return twin.node == i && twin.latency == arc.latency;
+        })->latency = latency;
+        arc.latency = latency;
+      }
+    }
+  }
 
  private:
   [[nodiscard]] std::span<const Arc> row(Index r) const {

@@ -25,7 +25,9 @@ const InstructionClass& class_in_any_case(const Machine& machine, std::string_vi
 
 const InstructionClass& Machine::class_named(std::string_view class_name) const {
   for (const InstructionClass& known : classes) {
-    if (known.name == class_name) return known;
+    // The first letter spares most calls of memcmp, and this runs twice for each instruction.
+    if (!class_name.empty() && known.name[0] == class_name[0] && known.name == class_name)
+      return known;
   }
   return class_in_any_case(*this, class_name);
 }

@@ -18,12 +18,15 @@ namespace {
 constexpr std::size_t kUsualKinds = 12;
 
 Index intern_kind(std::vector<Kind>& kinds, Index unit, Cycle occupancy, bool serializing) {
+  // No early exit: which kind comes next cannot be predicted.
+  Index found = -1;
   for (Index k = 0; k < count_of(kinds); ++k) {
     const Kind& kind = kinds[k];
-    if (kind.unit == unit && kind.occupancy == occupancy && kind.serializing == serializing) {
-      return k;
-    }
+    const int differences = (kind.unit ^ unit) | (kind.occupancy ^ occupancy) |
+                            static_cast<int>(kind.serializing != serializing);
+    found = differences == 0 ? k : found;
   }
+  if (found >= 0) return found;
   kinds.push_back({unit, occupancy, serializing, 0, 0});
   return count_of(kinds) - 1;
 }

@@ -62,8 +62,8 @@ Result checked_result(const Block& block, const Machine& machine, const Problem&
 Result solve_block(const Block& block, const Machine& machine, const SolveOptions& options,
                    const Result* earlier) {
   const Stopwatch stopwatch;
-  const Problem problem = make_problem(block, machine);
-  Solution solution = solve(
+  Problem problem = make_problem(block, machine);
+  Solution solution = solve_in_place(
       problem, options,
       earlier != nullptr ? restore(block, machine, problem, *earlier) : Solution{}, stopwatch);
   const Status status = solution.status();

@@ -43,9 +43,9 @@ void require_sound_and_checking(const std::vector<Window>& windows, const Narrow
   REQUIRE(right);
 }
 
-bool within_capacity(std::span<const Task> tasks, int capacity, const Schedule& cycles) {
+bool within_capacity(std::span<const Demand> demands, int capacity, const Schedule& cycles) {
   std::map<Cycle, int> taken;
-  for (const auto& [node, use] : tasks) {
+  for (const auto& [node, use] : demands) {
     for (Cycle k = 0; k < use.length; ++k) {
       if ((taken[cycles[node] + use.offset + k] += use.amount) > capacity) return false;
     }
@@ -80,22 +80,22 @@ TEST_CASE("each rule keeps every solution, and accepts only solutions once all i
     HallIntervals hall;
     std::uint64_t ticks = 0;
     for (Index resource = 0; resource < problem.resource_count(); ++resource) {
-      const std::vector<Task> tasks = tasks_on(problem, resource);
+      const std::vector<Demand> demands = demands_on(problem, resource);
       const int capacity = problem.capacity[resource];
-      if (tasks.empty()) continue;
+      if (demands.empty()) continue;
       require_sound_and_checking(
-          windows, [&](std::span<Window> w) { return hall.narrow(tasks, capacity, w, ticks); },
-          [&](const Schedule& cycles) { return within_capacity(tasks, capacity, cycles); });
+          windows, [&](std::span<Window> w) { return hall.narrow(demands, capacity, w, ticks); },
+          [&](const Schedule& cycles) { return within_capacity(demands, capacity, cycles); });
     }
   }
 }
 
 TEST_CASE("a Hall interval pushes other instructions out, on both sides") {
   const Reservation use{0, 0, 1, 1};
-  const std::vector<Task> tasks = {{0, use}, {1, use}, {2, use}, {3, use}};
+  const std::vector<Demand> demands = {{0, use}, {1, use}, {2, use}, {3, use}};
   std::vector<Window> windows = {{3, 4}, {3, 4}, {3, 9}, {1, 4}};
   std::uint64_t ticks = 0;
-  REQUIRE(HallIntervals().narrow(tasks, 1, windows, ticks));
+  REQUIRE(HallIntervals().narrow(demands, 1, windows, ticks));
   CHECK(windows[2].first == 5);
   CHECK(windows[3].last == 2);
 }

@@ -15,7 +15,8 @@ constexpr Cycle kLongestHorizon = 100'000;
 
 int work_on(const Problem& problem, Index resource) {
   int work = 0;
-  for (const Task& task : tasks_on(problem, resource)) work += task.use.length * task.use.amount;
+  for (const Demand& demand : demands_on(problem, resource))
+    work += demand.use.length * demand.use.amount;
   return work;
 }
 

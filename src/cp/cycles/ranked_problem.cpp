@@ -70,12 +70,15 @@ bool RankedProblem::raise_end_waste(Index resource, EndWaste waste, Budget& budg
 
 void RankedProblem::list_work(Budget& budget) {
   work_lists_.clear();
+  work_lists_.reserve(problem_.exits.size() * problem_.capacity.size());
   first_list_.clear();
   for (Index k = 0; k < exit_count(); ++k) {
     first_list_.push_back(count_of(work_lists_));
     if (problem_.exits[k].weight == 0 || budget.exhausted()) continue;
     budget.charge(30 * static_cast<std::uint64_t>(size()));
     for (Index resource = 0; resource < problem_.resource_count(); ++resource) {
+      if (std::ranges::count(problem_.reservations, resource, &Reservation::resource) == 0)
+        continue;
       WorkList list(problem_, resource, tails_.to_exit(k),
                     k + 1 == exit_count() ? end_waste_[resource] : EndWaste{});
       if (!list.empty()) work_lists_.push_back(std::move(list));

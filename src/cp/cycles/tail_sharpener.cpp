@@ -2,15 +2,13 @@
 
 #include <algorithm>
 
-#include "supersched/cp/knob.hpp"
-
 namespace supersched::cycles {
 namespace {
 
 // Of round 0.
-const Cycle kLookahead = knob("LOOK", 16);
-const Cycle kSlack = knob("TS", 4);
-const std::uint64_t kTicksForANode = knob("TB", 10'000);
+constexpr Cycle kLookahead = 16;
+constexpr Cycle kSlack = 4;
+constexpr std::uint64_t kTicksForANode = 10'000;
 constexpr int kLastRound = 14;
 
 }  // namespace

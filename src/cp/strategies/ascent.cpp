@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "supersched/cp/knob.hpp"
 #include "supersched/heuristics/justifier.hpp"
 
 namespace supersched {

@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "supersched/cp/cycles/prover.hpp"
-#include "supersched/cp/knob.hpp"
 #include "supersched/cp/mirror.hpp"
 #include "supersched/cp/strategies/share.hpp"
 #include "supersched/cp/strategies/strategy.hpp"
@@ -36,9 +35,9 @@ class Ascent : public Strategy {
   Direction direction_;
   std::optional<Mirror> mirror_;
   std::optional<cycles::Prover> prover_;
-  Share sharpening_{knob("SHARP", 50)};
-  Share waste_{knob("WASTE", 30)};
-  Share descending_{knob("DIVE", 20)};
+  Share sharpening_{50};
+  Share waste_{30};
+  Share descending_{20};
 };
 
 }  // namespace supersched

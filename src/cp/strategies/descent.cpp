@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "supersched/cp/knob.hpp"
-
 namespace supersched {
 namespace {
 
@@ -39,8 +37,7 @@ bool Descent::run(Slice slice) {
   const std::vector<Cycle> floors = incumbent().exit_floors();
   for (Index k = 0; k < count_of(floors); ++k) prover_->raise_exit(k, floors[k]);
   incumbent().prove(prover_->lower_bound(), kDescent);
-  static const int share = knob("LOW", 25), parts = knob("PARTS", 4);
-  if (!first) close_gap(parts, slice.first(slice.left() * share / 100));
+  if (!first) close_gap(4, slice.first(slice.left() / 4));
   close_gap(1, slice);
   return true;
 }

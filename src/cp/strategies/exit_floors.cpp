@@ -15,21 +15,15 @@ constexpr std::string_view kExitFloors = "exit floors";
 /// How many exits' searches are kept in memory at once.
 constexpr int kOpenSearches = 4;
 
-Solution first_solution(const Problem& problem, Budget& budget) {
-  Solution solution;
-  settle_quickly(problem, solution, budget);
-  return solution;
-}
-
 }  // namespace
 
 struct ExitFloors::Alone {
   Alone(Excerpt part, const Settings& settings, Budget& budget)
       : excerpt(std::move(part)),
         refined(excerpt.problem, settings, budget),
-        incumbent(refined.problem, first_solution(refined.problem, budget)),
+        incumbent(refined.problem, {}),
         portfolio(refined, incumbent, settings) {
-    settle_refined(refined, incumbent);
+    settle_by_list(refined.problem, refined.heads, refined.tails, incumbent, budget);
   }
 
   Excerpt excerpt;

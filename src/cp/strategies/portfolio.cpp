@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <future>
 
-#include "supersched/cp/cycles/applicability.hpp"
-#include "supersched/cp/knob.hpp"
 #include "supersched/cp/strategies/ascent.hpp"
 #include "supersched/cp/strategies/descent.hpp"
 #include "supersched/cp/strategies/exit_floors.hpp"
@@ -23,35 +21,32 @@ std::uint64_t longer(std::uint64_t ticks) { return std::min(ticks + ticks / 2, k
 
 Portfolio::Portfolio(const Refined& refined, Incumbent& incumbent, const Settings& settings,
                      int threads)
-    : incumbent_(&incumbent), threads_(threads) {
-  const auto add = [&]<class Kind>(std::in_place_type_t<Kind>, int share, const Settings& own,
-                                   auto... more) {
-    entries_.push_back({std::make_unique<Kind>(refined, incumbent, own, more...), share});
+    : incumbent_(&incumbent),
+      threads_(threads),
+      first_ticks_(kFirstTicksPerNode * (refined.problem.size() + 20) *
+                   (1 + refined.problem.exits.size() / 8)) {
+  const auto add = [&](int share, std::unique_ptr<Strategy> strategy) {
+    entries_.push_back({std::move(strategy), share});
   };
-  static const int f = knob("SF", 3), b = knob("SB", 2), r = knob("SR", 2), e = knob("SE", 2);
   const Settings half = settings.share(2);
-  const bool one_exit = refined.problem.exits.size() == 1;
-  if (one_exit) {
-    add(std::in_place_type<Ascent>, f, half, Ascent::Direction::kForwards);
+  if (refined.problem.exits.size() == 1) {
+    add(3, std::make_unique<Ascent>(refined, incumbent, half, Ascent::Direction::kForwards));
+    if (settings.uses(Technique::kMirror))
+      add(2, std::make_unique<Ascent>(refined, incumbent, half, Ascent::Direction::kBackwards));
   } else {
-    add(std::in_place_type<Descent>, f, half);
+    add(3, std::make_unique<Descent>(refined, incumbent, half));
+    if (settings.uses(Technique::kExitFloors))
+      add(2, std::make_unique<ExitFloors>(refined, incumbent, half));
+    if (settings.uses(Technique::kWindows))
+      add(1, std::make_unique<WindowStrategy>(refined, incumbent, settings));
   }
-  if (settings.uses(Technique::kRepair)) add(std::in_place_type<Repair>, r, settings);
-  if (one_exit && settings.uses(Technique::kMirror)) {
-    add(std::in_place_type<Ascent>, b, half, Ascent::Direction::kBackwards);
-  } else if (!one_exit && settings.uses(Technique::kExitFloors)) {
-    add(std::in_place_type<ExitFloors>, e, half);
-  }
-  static const int w = knob("SW", 1);
-  if (settings.uses(Technique::kWindows) && (!one_exit || knob("W1", 0)))
-    add(std::in_place_type<WindowStrategy>, w, settings);
-  for (Settings other = settings;
-       count_of(entries_) < threads && settings.uses(Technique::kRepair);) {
-    ++other.seed;
-    add(std::in_place_type<Repair>, r, other);
-  }
-  first_ticks_ =
-      kFirstTicksPerNode * (refined.problem.size() + 20) * (1 + refined.problem.exits.size() / 8);
+  if (!settings.uses(Technique::kRepair)) return;
+  // Threads to spare get repairs of their own.
+  Settings own = settings;
+  do {
+    add(2, std::make_unique<Repair>(refined, incumbent, own));
+    ++own.seed;
+  } while (count_of(entries_) < threads);
 }
 
 bool Portfolio::take_turns(std::span<Entry* const> entries, std::uint64_t ticks, Slice slice) {

@@ -4,7 +4,6 @@
 
 #include "supersched/cp/cycles/prover.hpp"
 #include "supersched/cp/excerpt.hpp"
-#include "supersched/cp/knob.hpp"
 
 namespace supersched {
 
@@ -71,9 +70,9 @@ void Repair::repair_some_cycles(Slice slice) {
   for (const Index i : excerpt.nodes) before.push_back(wishes[i]);
   before.push_back(end);
   cycles::Prover prover(Refined(excerpt.problem, settings(), budget), settings().share(16), budget);
-  static const int effort = knob("EFFORT", 300);
+  constexpr std::uint64_t kTicksForAnAttempt = 300'000;
   const cycles::Answer answer =
-      prover.find_below(excerpt.problem.cost(before), slice.next(effort * 1000));
+      prover.find_below(excerpt.problem.cost(before), slice.next(kTicksForAnAttempt));
   if (answer == cycles::Answer::kFound) {
     const Schedule better = prover.schedule();
     for (Cycle& wish : wishes) wish -= wish >= end ? end - better.back() : 0;

@@ -7,19 +7,20 @@ namespace supersched::trees {
 SharedCycles::SharedCycles(const Problem& problem, Index resource)
     : tree_(&problem.tree),
       capacity_(problem.capacity[resource]),
-      tasks_(tasks_on(problem, resource)),
+      tasks_(demands_on(problem, resource)),
       last_cycles_(tree_->segments.size()),
       pieces_(tree_->segments.size()) {}
 
-void SharedCycles::hand_out(const Task& task, Window window) {
-  const Index home = tree_->home[task.node];
-  if (tree_->is_end(task.node) && window.first <= last_cycle(tree_->segments[home].parent)) {
+void SharedCycles::hand_out(const Demand& demand, Window window) {
+  const Index home = tree_->home[demand.node];
+  if (tree_->is_end(demand.node) && window.first <= last_cycle(tree_->segments[home].parent)) {
     // It may share a cycle with the branch above, and yet stays off its siblings' paths.
-    if (window.first == window.last && task.use.offset == 0) end_above_[home] += task.use.amount;
+    if (window.first == window.last && demand.use.offset == 0)
+      end_above_[home] += demand.use.amount;
     return;
   }
-  for (Cycle k = task.use.offset; k < task.use.offset + task.use.length; ++k) {
-    const Piece piece{window.first + k, window.last + k, task.use.amount};
+  for (Cycle k = demand.use.offset; k < demand.use.offset + demand.use.length; ++k) {
+    const Piece piece{window.first + k, window.last + k, demand.use.amount};
     Index segment = home;
     while (piece.last > last_cycle(segment)) ++segment;  // To its first child.
     while (piece.last <= last_cycle(tree_->segments[segment].parent)) {
@@ -71,7 +72,7 @@ bool SharedCycles::fit(std::span<const Window> windows, std::uint64_t& ticks) {
   }
   end_above_.assign(pieces_.size(), 0);
   ends_below_.assign(pieces_.size(), 0);
-  for (const Task& task : tasks_) hand_out(task, windows[task.node]);
+  for (const Demand& demand : tasks_) hand_out(demand, windows[demand.node]);
   for (Index segment = count_of(pieces_) - 1; segment >= 0; --segment) {
     if (!fill(segment, ticks)) return false;
   }

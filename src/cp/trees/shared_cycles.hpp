@@ -33,12 +33,12 @@ class SharedCycles {
   [[nodiscard]] Cycle last_cycle(Index segment) const {
     return segment == kNoSegment ? 0 : last_cycles_[segment];
   }
-  void hand_out(const Task& task, Window window);
+  void hand_out(const Demand& demand, Window window);
   bool fill(Index segment, std::uint64_t& ticks);
 
   const Tree* tree_;
   int capacity_;
-  std::vector<Task> tasks_;
+  std::vector<Demand> tasks_;
   std::vector<Cycle> last_cycles_;          // Of each segment. A leaf goes on for ever.
   std::vector<std::vector<Piece>> pieces_;  // Of each segment: those that may use its cycles.
   /// Of each segment: what its end takes of the last cycle of the segment above, and the most that

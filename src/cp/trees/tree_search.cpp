@@ -26,7 +26,7 @@ void post_path_resources(windows::Rules& rules, windows::Model& model) {
       },
       Gecode::PropCost::linear(Gecode::PropCost::HI, problem.size()));
   for (Index resource = 0; resource < problem.resource_count(); ++resource) {
-    if (tasks_on(problem, resource).empty()) continue;
+    if (demands_on(problem, resource).empty()) continue;
     rules.post(
         model, all,
         [shared = trees::SharedCycles(problem, resource)](

@@ -15,10 +15,13 @@ bool narrow_by_latencies(const Problem& problem, const Tails& tails, std::span<W
   for (Index k = 0; k < count_of(problem.exits); ++k) {
     Window& exit = windows[problem.exits[k].node];
     const std::span<const Cycle> to_exit = tails.to_exit(k);
+    // In locals, so that the loop need not fear to overwrite them.
+    auto [first, last] = exit;
     for (Index i = 0; i < problem.size(); ++i) {
-      exit.first = std::max(exit.first, windows[i].first + to_exit[i]);
-      windows[i].last = std::min(windows[i].last, exit.last - to_exit[i]);
+      first = std::max(first, windows[i].first + to_exit[i]);
+      windows[i].last = std::min(windows[i].last, last - to_exit[i]);
     }
+    exit.first = first;
   }
   for (auto i = order.rbegin(); i != order.rend(); ++i) {
     for (const Arc& arc : problem.graph.successors(*i)) {
@@ -69,18 +72,18 @@ void Rules::post_latencies_and_cost(Model& model, const Tails& tails) {
       Gecode::PropCost::unary(Gecode::PropCost::LO));
 }
 
-void Rules::post_capacity(Model& model, std::vector<Task> tasks, int capacity) {
+void Rules::post_capacity(Model& model, std::vector<Demand> demands, int capacity) {
   std::vector<Index> nodes;
-  for (const Task& task : tasks) {
-    if (nodes.empty() || nodes.back() != task.node) nodes.push_back(task.node);
+  for (const Demand& demand : demands) {
+    if (nodes.empty() || nodes.back() != demand.node) nodes.push_back(demand.node);
   }
   if (nodes.size() < 2) return;
   const auto cost = Gecode::PropCost::quadratic(Gecode::PropCost::LO, count_of(nodes));
   post(
       model, std::move(nodes),
-      [&hall = model.context().hall, tasks = std::move(tasks), capacity](
+      [&hall = model.context().hall, demands = std::move(demands), capacity](
           std::span<Window> windows, Cost /*cost_limit*/, std::uint64_t& ticks) {
-        return hall.narrow(tasks, capacity, windows, ticks);
+        return hall.narrow(demands, capacity, windows, ticks);
       },
       cost);
 }
@@ -88,7 +91,7 @@ void Rules::post_capacity(Model& model, std::vector<Task> tasks, int capacity) {
 void Rules::post_resources(Model& model) {
   const Problem& problem = model.context().problem;
   for (Index resource = 0; resource < problem.resource_count(); ++resource) {
-    post_capacity(model, tasks_on(problem, resource), problem.capacity[resource]);
+    post_capacity(model, demands_on(problem, resource), problem.capacity[resource]);
   }
 }
 

@@ -20,8 +20,8 @@ class Rules {
   void post(Model& model, std::vector<Index> nodes, Rule rule, Gecode::PropCost cost);
 
   void post_latencies_and_cost(Model& model, const Tails& tails);
-  /// The tasks never take more than `capacity` in one cycle.
-  void post_capacity(Model& model, std::vector<Task> tasks, int capacity);
+  /// The demands never take more than `capacity` in one cycle.
+  void post_capacity(Model& model, std::vector<Demand> demands, int capacity);
   /// Issue width, pipelined and non-pipelined units and serializing instructions of a superblock.
   void post_resources(Model& model);
 
