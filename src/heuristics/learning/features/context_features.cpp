@@ -23,14 +23,14 @@ double count_of_type(const Subject& s, InstructionType type) {
 
 double unscheduled_of_type(const Subject& s, InstructionType type) {
   return count_instructions(
-      s, [&](Index i) { return s.type_of(i) == type && s.state.cycles()[i] == kUnscheduled; });
+      s, [&](Index i) { return s.type_of(i) == type && s.state().cycles()[i] == kUnscheduled; });
 }
 
 /// The slots that the block's instructions of the type can use in a cycle, less those taken in it.
 double slots_of_type(const Subject& s, InstructionType type, Cycle cycle) {
   const Problem& problem = s.problem();
   const auto room = [&](Index r) {
-    return problem.capacity[r] - s.state.resources().taken(r, cycle);
+    return problem.capacity[r] - s.state().resources().taken(r, cycle);
   };
   int units = 0;
   for (const Index unit : s.facts.units_of(type)) units += room(unit);
@@ -46,7 +46,7 @@ double initial_excess(const Subject& s, InstructionType type) {
 }
 
 double current_excess(const Subject& s, InstructionType type) {
-  const Cycle cycles_left = std::max(0, s.facts.length() - s.state.now() + 1);
+  const Cycle cycles_left = std::max(0, s.facts.length() - s.state().now() + 1);
   return unscheduled_of_type(s, type) - cycles_left * slots_in_empty_cycle(s, type);
 }
 
@@ -86,7 +86,7 @@ Spread parallelism_spread(const Subject& s) {
 }  // namespace
 
 double free_slots(const Subject& subject, InstructionType type) {
-  return slots_of_type(subject, type, subject.state.now());
+  return slots_of_type(subject, type, subject.state().now());
 }
 
 void define_block_features(Definitions& table) {
@@ -125,12 +125,12 @@ void define_ready_list_features(Definitions& table) {
   using S = const Subject&;
   table.add_by_type("unscheduled_{}", "unscheduled {} instructions", unscheduled_of_type);
   table.add("unscheduled", "unscheduled instructions", [](S s) {
-    return count_instructions(s, [&](Index i) { return s.state.cycles()[i] == kUnscheduled; });
+    return count_instructions(s, [&](Index i) { return s.state().cycles()[i] == kUnscheduled; });
   });
-  table.add("current_cycle", "the cycle being filled", [](S s) { return s.state.now(); });
+  table.add("current_cycle", "the cycle being filled", [](S s) { return s.state().now(); });
   table.add_by_type("ready_{}", "{} instructions on the ready list", [](S s, InstructionType t) {
     return static_cast<double>(
-        std::ranges::count(s.state.ready(), t, [&](Index i) { return s.type_of(i); }));
+        std::ranges::count(s.state().ready(), t, [&](Index i) { return s.type_of(i); }));
   });
   table.add_by_type("free_slots_{}", "{} instructions that this cycle still has room for",
                     free_slots);

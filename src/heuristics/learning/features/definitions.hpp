@@ -1,23 +1,37 @@
 // How features are defined. Only this folder needs it.
 #pragma once
 
-#include <array>
 #include <functional>
+#include <optional>
 #include <vector>
 
-#include "supersched/heuristics/learning/features/block_facts.hpp"
 #include "supersched/heuristics/learning/features/features.hpp"
+#include "supersched/heuristics/learning/features/graph_facts.hpp"
+#include "supersched/heuristics/priorities/exit_outlook.hpp"
 
 namespace supersched {
 
+/// The state in hand. It notes whether a formula looked at it: if not, the value never changes.
+struct StateInView {
+  const ListState* state = nullptr;
+  std::uint64_t number = 0;  ///< Counts the states.
+  bool was_read = false;
+  std::optional<ExitOutlook> outlook{};
+  std::uint64_t outlook_number = 0;
+};
+
 /// An instruction on a ready list.
 struct Subject {
-  BlockFacts& facts;
-  const ListState& state;
+  GraphFacts& facts;
+  StateInView& view;
   Index node;
-  /// Whether delaying the node delays the exit of that number, as Speculative Hedge sees it.
-  const std::function<bool(Index node, Index exit)>& helps;
 
+  [[nodiscard]] const ListState& state() const {
+    view.was_read = true;
+    return *view.state;
+  }
+  /// Whether delaying it delays the exit of that number, as Speculative Hedge sees it.
+  [[nodiscard]] bool helps(Index exit) const;
   [[nodiscard]] const Problem& problem() const { return facts.problem(); }
   [[nodiscard]] InstructionType type_of(Index i) const { return problem().nodes[i].type; }
   [[nodiscard]] double issue_width() const { return problem().capacity.back(); }

@@ -3,7 +3,6 @@
 //
 // Weighted sums are taken over whole-number weights and divided last, so that equal values tie.
 #include <algorithm>
-#include <limits>
 
 #include "supersched/heuristics/learning/features/definitions.hpp"
 
@@ -33,11 +32,9 @@ double slack_for_exit(const Subject& s, const ExitPath& path) {
   return latest_for_exit(s, path) - s.facts.earliest(s.node);
 }
 double delayed_distance(const Subject& s, const ExitPath& path) {
-  return path.latency + s.state.now() - s.facts.earliest(s.node);
+  return path.latency + s.state().now() - s.facts.earliest(s.node);
 }
-double if_helped(const Subject& s, const ExitPath& path) {
-  return s.helps(s.node, path.exit) ? 1 : 0;
-}
+double if_helped(const Subject& s, const ExitPath& path) { return s.helps(path.exit) ? 1 : 0; }
 double latency_if_helped(const Subject& s, const ExitPath& path) {
   return if_helped(s, path) * path.latency;
 }

@@ -1,13 +1,12 @@
 #include "supersched/heuristics/learning/features/features.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <limits>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "supersched/heuristics/learning/features/definitions.hpp"
-#include "supersched/heuristics/priorities/exit_outlook.hpp"
 #include "supersched/models/input_error.hpp"
 
 namespace supersched {
@@ -54,49 +53,48 @@ Index feature_named(std::string_view name) {
   return static_cast<Index>(found - names.begin());
 }
 
+bool Subject::helps(Index exit) const {
+  view.was_read = true;
+  if (!view.outlook) view.outlook.emplace(problem());
+  if (std::exchange(view.outlook_number, view.number) != view.number)
+    view.outlook->move_to(state());
+  return view.outlook->helps(node, exit);
+}
+
 struct Features::Store {
-  /// A value that all instructions share, and the state that it is for.
-  struct Shared {
-    std::uint64_t state = 0;
+  struct Known {
+    std::uint64_t until = 0;  // The number of the last state that it is right for.
     double value = 0;
   };
 
   explicit Store(const Problem& problem) : facts(problem) {}
 
-  bool helps_exit(Index node, Index exit) {
-    if (!helped) helped.emplace(facts.problem());
-    if (std::exchange(helped_state, state_number) != state_number) helped->move_to(*state);
-    return helped->helps(node, exit);
-  }
-
   const Definitions& table = feature_definitions();
-  BlockFacts facts;
-  const ListState* state = nullptr;
-  std::uint64_t state_number = 0;
-  std::vector<Shared> shared;
-  std::optional<ExitOutlook> helped;
-  std::uint64_t helped_state = 0;
-  std::function<bool(Index, Index)> helps = [this](Index i, Index k) { return helps_exit(i, k); };
+  GraphFacts facts;
+  StateInView view{};
+  /// For each feature in use, a value for each node, or one for all.
+  std::vector<std::vector<Known>> known{table.names.size()};
 };
 
 Features::Features(const Problem& problem) : store_(std::make_unique<Store>(problem)) {}
 Features::~Features() = default;
 
 void Features::look_at(const ListState& state) {
-  store_->state = &state;
-  ++store_->state_number;
+  store_->view.state = &state;
+  ++store_->view.number;
 }
 
 double Features::value(Index feature, Index node) {
   Store& store = *store_;
-  const Formula& formula = store.table.formulas[feature];
-  const Subject subject{store.facts, *store.state, node, store.helps};
-  const Scope scope = store.table.names[feature].scope;
-  if (scope == Scope::kInstruction) return formula(subject);
-  store.shared.resize(store.table.names.size());
-  Store::Shared& known = store.shared[feature];
-  if (known.state == 0 || (scope == Scope::kReadyList && known.state != store.state_number)) {
-    known = {store.state_number, formula(subject)};
+  const bool of_node = store.table.names[feature].scope == Scope::kInstruction;
+  std::vector<Store::Known>& column = store.known[feature];
+  column.resize(of_node ? store.facts.problem().size() : 1);
+  Store::Known& known = column[of_node ? node : 0];
+  if (known.until < store.view.number) {
+    store.view.was_read = false;
+    known.value = store.table.formulas[feature]({store.facts, store.view, node});
+    known.until =
+        store.view.was_read ? store.view.number : std::numeric_limits<std::uint64_t>::max();
   }
   return known.value;
 }

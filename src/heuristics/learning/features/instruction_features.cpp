@@ -10,12 +10,12 @@ namespace {
 /// The successors of the type whose first cycle is `delay` from now if the instruction issues now.
 double uncovered(const Subject& s, InstructionType type, Cycle delay) {
   const Graph& graph = s.facts.graph();
-  const Cycle now = s.state.now();
+  const Cycle now = s.state().now();
   const auto is_uncovered = [&](const Arc& arc) {
-    return s.type_of(arc.node) == type && s.state.cycles()[arc.node] == kUnscheduled &&
-           std::max(s.state.earliest(arc.node), now + arc.latency) == now + delay &&
+    return s.type_of(arc.node) == type && s.state().cycles()[arc.node] == kUnscheduled &&
+           std::max(s.state().earliest(arc.node), now + arc.latency) == now + delay &&
            std::ranges::all_of(graph.predecessors(arc.node), [&](const Arc& back) {
-             return back.node == s.node || s.state.cycles()[back.node] != kUnscheduled;
+             return back.node == s.node || s.state().cycles()[back.node] != kUnscheduled;
            });
   };
   return static_cast<double>(std::ranges::count_if(graph.successors(s.node), is_uncovered));
@@ -31,7 +31,7 @@ double projected_slot(const Subject& s) {
 
 /// Equation B.5 prints a product, but its text describes the critical path plus the delay so far.
 double projected_schedule(const Subject& s) {
-  return s.facts.length() + s.state.now() - s.facts.earliest(s.node);
+  return s.facts.length() + s.state().now() - s.facts.earliest(s.node);
 }
 
 void define_distances(Definitions& table) {
@@ -59,14 +59,14 @@ void define_times(Definitions& table) {
   table.add("earliest_start", "first cycle that latencies allow",
             [](S s) { return s.facts.earliest(s.node); });
   table.add("updated_earliest_start", "first cycle that the scheduled predecessors allow",
-            [](S s) { return s.state.earliest(s.node); });
+            [](S s) { return s.state().earliest(s.node); });
   table.add("latest_start", "last cycle that does not lengthen the block's critical path",
             [](S s) { return s.facts.latest(s.node); });
   table.add("slack", "latest_start - earliest_start",
             [](S s) { return s.facts.latest(s.node) - s.facts.earliest(s.node); });
   table.add("resource_delay", "cycles left of the critical path - descendants / issue width",
             [](S s) {
-              return s.facts.length() - s.state.now() -
+              return s.facts.length() - s.state().now() -
                      s.facts.outlook(s.node).descendants / s.issue_width();
             });
   table.add("projected_slot", "order / instructions in the block", projected_slot);

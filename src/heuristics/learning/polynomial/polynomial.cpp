@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "supersched/heuristics/learning/features/block_facts.hpp"
+#include "supersched/heuristics/learning/features/graph_facts.hpp"
 
 namespace supersched {
 namespace {
@@ -53,7 +53,7 @@ double units_held(const Problem& problem, const Kind& kind) {
   return held;
 }
 
-FixedTerms fixed_terms(const BlockFacts& facts, Index i, double unit_usage) {
+FixedTerms fixed_terms(const GraphFacts& facts, Index i, double unit_usage) {
   const Problem& problem = facts.problem();
   const Graph& graph = facts.graph();
   const Cycle slack = facts.latest(i) - facts.earliest(i);
@@ -87,7 +87,7 @@ Cycle idle_cycles(const ListState& state, Index node) {
 std::span<const TermName, kTermCount> term_names() { return kTermNames; }
 
 TermValues::TermValues(const Problem& problem) {
-  const BlockFacts facts(problem);
+  const GraphFacts facts(problem);
   std::vector<double> usage(problem.capacity.size() + 1);  // From kNoUnit on.
   for (Index i = 0; i < problem.instruction_count; ++i) {
     usage[problem.kind_of(i).unit - kNoUnit] += problem.kind_of(i).occupancy;

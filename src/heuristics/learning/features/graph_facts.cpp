@@ -1,4 +1,4 @@
-#include "supersched/heuristics/learning/features/block_facts.hpp"
+#include "supersched/heuristics/learning/features/graph_facts.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -10,6 +10,10 @@ namespace supersched {
 namespace {
 
 constexpr Index kRootNode = -1;
+
+/// Beyond this many exits ahead, and before the last, a resource-based distance is that to the
+/// previous exit plus the path between them. A sweep for each would take cubic time.
+constexpr Index kExitsSwept = 16;
 
 Graph plain_graph(const Problem& problem) {
   std::vector<Edge> edges;
@@ -34,7 +38,7 @@ double total_latency(std::span<const Arc> arcs) {
   return sum;
 }
 
-BlockFacts::BlockFacts(const Problem& problem)
+GraphFacts::GraphFacts(const Problem& problem)
     : problem_(&problem),
       graph_(plain_graph(problem)),
       earliest_(earliest_cycles(problem)),
@@ -62,7 +66,7 @@ BlockFacts::BlockFacts(const Problem& problem)
   }
 }
 
-const Outlook& BlockFacts::outlook(Index node) {
+const Outlook& GraphFacts::outlook(Index node) {
   std::optional<Outlook>& known = outlooks_[node];
   if (!known) {
     std::vector<Cycle> heads(problem_->size(), kNoPath);
@@ -73,13 +77,13 @@ const Outlook& BlockFacts::outlook(Index node) {
   return *known;
 }
 
-const Outlook& BlockFacts::root_outlook() {
+const Outlook& GraphFacts::root_outlook() {
   std::optional<Outlook>& known = outlooks_.back();
   if (!known) known = look_ahead(problem_->graph.order(), earliest_, kRootNode);
   return *known;
 }
 
-Outlook BlockFacts::look_ahead(std::span<const Index> order, std::vector<Cycle> heads,
+Outlook GraphFacts::look_ahead(std::span<const Index> order, std::vector<Cycle> heads,
                                Index source) const {
   std::vector<Cycle> arcs(problem_->size());
   std::vector<Index> descendants;
@@ -96,8 +100,17 @@ Outlook BlockFacts::look_ahead(std::span<const Index> order, std::vector<Cycle> 
   for (Index k = 0; k < count_of(problem_->exits); ++k) {
     const Index exit = problem_->exits[k].node;
     if (heads[exit] < 0) continue;
-    outlook.exits.push_back({k, heads[exit], arcs[exit],
-                             resource_distance(*problem_, descendants, heads, tails_.to_exit(k))});
+    const std::span<const Cycle> tails = tails_.to_exit(k);
+    Cycle resource = 0;
+    if (count_of(outlook.exits) < kExitsSwept || exit == problem_->last_exit()) {
+      const auto end = std::ranges::find(descendants, exit);
+      resource = resource_distance(
+          *problem_, {descendants.begin(), end == descendants.end() ? end : end + 1}, heads, tails);
+    } else {
+      const ExitPath& previous = outlook.exits.back();
+      resource = std::max(0, previous.resource + tails[problem_->exits[previous.exit].node]);
+    }
+    outlook.exits.push_back({k, heads[exit], arcs[exit], resource});
   }
   return outlook;
 }

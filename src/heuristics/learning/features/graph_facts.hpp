@@ -26,10 +26,10 @@ struct Outlook {
 
 double total_latency(std::span<const Arc> arcs);
 
-class BlockFacts {
+class GraphFacts {
  public:
   /// The problem outlives it.
-  explicit BlockFacts(const Problem& problem);
+  explicit GraphFacts(const Problem& problem);
 
   [[nodiscard]] const Problem& problem() const { return *problem_; }
   /// The problem's graph without repeated edges or the artificial exit's.
