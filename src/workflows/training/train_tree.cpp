@@ -40,23 +40,38 @@ std::set<std::string> validation_groups_of(const TrainingSet& set, const TreeTra
   return chosen;
 }
 
+/// Whether one can keep the other out of a cycle. If not, their order does not matter.
+bool compete(const Problem& problem, Index a, Index b) {
+  return problem.pipeline ||
+         std::ranges::find_first_of(problem.reservations_of(a), problem.reservations_of(b), {},
+                                    &Reservation::resource,
+                                    &Reservation::resource) != problem.reservations_of(a).end();
+}
+
+template <class Visit>
+void for_each_rival_pair(const Problem& problem, const Step& step, Visit visit) {
+  for (const Index good : step.optimal) {
+    for (const Index bad : step.non_optimal) {
+      if (compete(problem, good, bad)) visit(good, bad);
+    }
+  }
+}
+
 /// Each pair is as likely as any other to be in the sample (Knuth's algorithm S).
 PairValues sample_pairs(const Problem& problem, std::span<const Step> steps, std::size_t wanted,
                         Draw draw) {
   std::size_t left = 0;
-  for (const Step& step : steps) left += step.optimal.size() * step.non_optimal.size();
+  for (const Step& step : steps) for_each_rival_pair(problem, step, [&](Index, Index) { ++left; });
   PairValues pairs;
   if (left == 0) return pairs;
   replay_with_features(problem, steps, [&](Index number, Features& features) {
-    for (const Index good : steps[number].optimal) {
-      for (const Index bad : steps[number].non_optimal) {
-        if (draw.below(left--) >= wanted) continue;
-        --wanted;
-        for (Index f = 0; f < count_of(feature_names()); ++f) {
-          pairs.push_back(static_cast<float>(features.compare(f, good, bad)));
-        }
+    for_each_rival_pair(problem, steps[number], [&](Index good, Index bad) {
+      if (draw.below(left--) >= wanted) return;
+      --wanted;
+      for (Index f = 0; f < count_of(feature_names()); ++f) {
+        pairs.push_back(static_cast<float>(features.compare(f, good, bad)));
       }
-    }
+    });
   });
   return pairs;
 }

@@ -11,8 +11,11 @@ namespace {
 
 /// The thesis's threshold for a feature that is nearly random.
 constexpr double kNearlyRandom = 0.495;
-/// Errors within this share of each other are taken as equal, and the simpler choice wins.
+/// The share of its partner's errors that a nearly random feature must remove to be kept.
 constexpr double kSlightImprovement = 0.01;
+/// The share of the errors that each further node must remove. The thesis weighs size against
+/// accuracy by eye; on its table 4.3 this makes the same choice.
+constexpr double kPricePerNode = 0.002;
 
 class TreeLearner {
  public:
@@ -156,10 +159,10 @@ LearnedTree learn_tree(const PairValues& training, const PairValues& validation,
   }
   sort_by_mean_place(result.ranking);
   result.levels = learner.search(result.ranking, options);
-  const double least = std::ranges::min(result.levels, {}, &BeamLevel::error).error;
-  while (result.levels[result.chosen_level].error > least * (1 + kSlightImprovement)) {
-    ++result.chosen_level;
-  }
+  const auto chosen = std::ranges::min_element(result.levels, {}, [](const BeamLevel& level) {
+    return level.error * (1 + kPricePerNode * level.nodes);
+  });
+  result.chosen_level = static_cast<Index>(chosen - result.levels.begin());
   result.tree = learner.grow_on_both(result.levels[result.chosen_level].features);
   return result;
 }

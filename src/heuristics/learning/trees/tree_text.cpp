@@ -21,6 +21,7 @@ std::string condition_text(const FeatureTest& test, int first, int last, std::st
   const auto number = [&](float bound) {
     return prefix.empty() ? fmt::format("{:g}", bound) : fmt::format("{}", double{bound});
   };
+  if (sign == "==" && test.low == test.high) return fmt::format("{} == {}", name, number(test.low));
   if (sign == "==")
     return fmt::format("{0} >= {1} && {0} <= {2}", name, number(test.low), number(test.high));
   return fmt::format("{} {} {}", name, sign,
