@@ -18,6 +18,12 @@
 namespace supersched::cli {
 namespace {
 
+/// With no proved optimum, there would be about a step for each instruction.
+double undecided_steps(const Block& block, const Labels& labels) {
+  if (labels.status != Status::kOptimal) return count_of(block.instructions);
+  return static_cast<double>(std::ranges::count(labels.steps, false, &Step::decided));
+}
+
 class LabelCommand final : public Command {
  public:
   void declare(Options& options) override {
@@ -35,6 +41,7 @@ class LabelCommand final : public Command {
     options.add("--rows FILE", rows_, "Write a CSV row of features for each ready instruction");
     options.add("--pairs FILE", pairs_,
                 "Write a CSV row for each optimal and non-optimal pair, in both orders");
+    batch_.declare_total_time(options);
     batch_.declare_saving(options);
   }
 
@@ -75,7 +82,7 @@ class LabelCommand final : public Command {
   /// The CSV files are made from the block and its line, so that no worker holds a block's rows.
   [[nodiscard]] std::string payload_for(const Block& block) const {
     std::string bytes;
-    pack(bytes, block.name, wants_csv() ? block_to_json(block) : "");
+    pack(bytes, block.name, wants_csv() ? block_to_json(block, batch_.machine()) : "");
     return bytes;
   }
 
@@ -86,7 +93,8 @@ class LabelCommand final : public Command {
     if (!task.saved.empty()) labels = better_of(std::move(labels), parse_labels(task.saved));
     return {.line = labels_to_json(block.name, batch_.machine().name, labels, label_.regret),
             .payload = payload_for(block),
-            .settled = labels.complete() || labels.status == Status::kInfeasible};
+            .settled = labels.complete() || labels.status == Status::kInfeasible,
+            .stake = block.frequency * undecided_steps(block, labels)};
   }
 
   /// Opened only once the call has proved sound, so that a slip empties no file.
@@ -99,7 +107,8 @@ class LabelCommand final : public Command {
     last_ = parse_labels(outcome.line);
     tally_.add(last_);
     if (wants_csv())
-      csv().add(outcome.index, parse_block({.text = block}), batch_.machine(), last_.steps);
+      csv().add(outcome.index, parse_block({.text = block}, batch_.machine()), batch_.machine(),
+                last_.steps);
   }
 
   void summarize() const {

@@ -70,11 +70,11 @@ class TrainCommand final : public Command {
 
   LearningArguments arguments_;
   std::string model_ = "tree";
-  Limits limits_{.work = 5000};
+  Limits limits_{.work = 3000};
   std::optional<double> seconds_;
   TreeTraining tree_;
   std::string cpp_;
-  int rounds_ = 6;
+  int rounds_ = 20;
 };
 
 const Registration<TrainCommand> kTrainCommand(

@@ -4,8 +4,8 @@
 #include <limits>
 #include <utility>
 
-#include "supersched/heuristics/learning/dominance.hpp"
 #include "supersched/heuristics/list_scheduler.hpp"
+#include "supersched/workflows/labels/dominance.hpp"
 
 namespace supersched {
 namespace {

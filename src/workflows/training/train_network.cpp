@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "supersched/heuristics/learning/network/fit.hpp"
+#include "supersched/heuristics/learning/network/shortlist.hpp"
 #include "supersched/models/input_error.hpp"
 #include "supersched/workflows/batch/payload.hpp"
 #include "supersched/workflows/labels/judge.hpp"
@@ -17,7 +18,7 @@ constexpr float kEasyMargin = 4;
 constexpr int kEasyStride = 10;
 
 constexpr int kEpochsPerRound = 2;
-constexpr int kLastEpochs = 12;
+constexpr int kLastEpochs = 16;
 
 /// What one walk met.
 struct Lesson {
@@ -55,7 +56,7 @@ class LessonWalk {
     const ListState& state = judge_.state();
     while (judge_.running()) {
       const Shortlist shortlist = shortlister_(state, state.ready());
-      judge_.take(shortlist.items[shortlist.size == 1 ? 0 : decide(shortlist)]);
+      judge_.take(shortlist.options[shortlist.size == 1 ? 0 : decide(shortlist)]);
     }
     lesson_.solved = 1;
     lesson_.missed = static_cast<int>(!state.finished() ||
@@ -68,12 +69,11 @@ class LessonWalk {
     unsigned optimal = 0;
     bool known = true;
     for (Index c = 0; c < shortlist.size; ++c) {
-      const Label label = judge_.label(shortlist.items[c]);
+      const Label label = judge_.label(shortlist.options[c]);
       optimal |= static_cast<unsigned>(label == Label::kOptimal) << c;
       known = known && label != Label::kUnknown;
     }
-    Inputs inputs{};
-    describe_decision(judge_.state(), shortlister_.exits(), shortlist, inputs);
+    const Inputs inputs = describe_decision(judge_.state(), shortlister_.exits(), shortlist);
     const Scores scores = network_ != nullptr ? score_options(*network_, inputs) : Scores{};
     if (known && optimal != 0 && std::popcount(optimal) < shortlist.size) {
       learn_from(inputs, optimal, scores);

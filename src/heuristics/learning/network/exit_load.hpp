@@ -1,88 +1,83 @@
-// The work that is left before one exit, and what each choice would do to that exit's bound.
-//
-// These are estimates in the manner of Rim-Jain and Langevin-Cerny, cut down to take constant time
-// for each instruction and each decision. They only feed a heuristic, and prove nothing.
+// The work that is left before one exit, and what each option would do to that exit's bound.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
-#include "supersched/heuristics/learning/network/workload.hpp"
+#include "supersched/heuristics/learning/network/exit_tails.hpp"
+#include "supersched/heuristics/learning/network/placement.hpp"
 
 namespace supersched {
 
-/// The most choices that are weighed in one decision, waiting included.
-inline constexpr Index kMostOptions = 7;
-
-/// An instruction to issue now, or nothing to wait.
-using Option = std::optional<Index>;
-
 /// The current cycle.
 struct Moment {
+  Moment(const Workload& workload, const ListState& of_state);
+
   const ListState& state;
   Lanes taken;  ///< In this cycle.
   Lanes busy;   ///< In this cycle, and after it by instructions that are not pipelined.
 };
 
-/// How one choice bears on one exit. All are in cycles, relative to the exit's bound.
-struct Effect {
-  bool precedes = false;
-  float slack = 0;     ///< How long it could wait if only its own tail counted.
-  float pressure = 0;  ///< The resource bound of more urgent work, were this to go ahead of it.
-  float relief = 0;    ///< The highest resource bound, on its resources, that it is part of.
-  float serial = 0;    ///< The bound from serializing instructions after it.
-  float depth = 0;     ///< How much shorter its chain of cycles is than the longest.
-  float delay = 0;     ///< The whole cycles by which it raises the bound.
-};
-
-/// An exit's bounds, in cycles from now, and each option's effect.
+/// An exit's bound in cycles from now, and the options' effects in cycles over that bound.
 struct Forecast {
-  Cycle bound = 0;
-  float by_path = 0;
-  float by_resource = 0;
-  float by_serializing = 0;
-  int bottleneck = 0;  ///< The lane that gives by_resource.
-  std::array<Effect, kMostOptions> effects;
+  float bound;
+  float by_path;
+  float by_resource;
+  float by_serializing;
+  int bottleneck;  ///< The lane that gives by_resource.
+
+  PerOption slack;     ///< How long it could wait if only its tail counted; huge if it has none.
+  PerOption depth;     ///< How much shorter its chain of cycles is than the longest.
+  PerOption relief;    ///< The highest bound on its resources that it is part of.
+  PerOption pressure;  ///< The resource bound of more urgent work, were it to go ahead of that.
+  PerOption serial;    ///< The bound from serializing instructions after it.
+  PerOption placed;    ///< The placement's estimate after it.
+  PerOption delay;     ///< The worst of the last three in whole cycles, and at least 0.
 };
 
 class ExitLoad {
  public:
   ExitLoad() = default;
-  ExitLoad(const Workload& workload, Index exit, const Schedule& cycles);
-
-  /// Becomes a stand-in for several exits at once, each due at its bound: an instruction's tail is
-  /// set by the one that needs it soonest. The last has the latest bound.
-  void merge(std::span<const ExitLoad* const> exits, std::span<const Cycle> bounds,
-             const Schedule& cycles);
-
-  /// The node is newly scheduled.
-  void remove(Index node, Cycle cycle);
+  ExitLoad(const Workload& workload, Index exit)
+      : workload_(&workload), reaches_(reaches_to(workload, exit)) {}
 
   /// The cycles from the node to the exit; negative if it does not precede it.
-  [[nodiscard]] Cycle tail(Index node) const { return nodes_[node].tail; }
+  [[nodiscard]] Cycle tail(Index node) const { return reaches_[node].tail; }
+
+  [[nodiscard]] Cycle depth(Index node) const { return reaches_[node].depth; }
+
+  /// Becomes a stand-in for several exits at once, each due its `lead` before the last: an
+  /// instruction's tail is set by the one that needs it soonest.
+  void merge(std::span<const ExitLoad* const> exits, std::span<const Cycle> leads);
+
+  /// Takes stock of what is unscheduled. All that follows needs it.
+  void count(const Schedule& cycles);
+  [[nodiscard]] bool counted() const { return !levels_.empty(); }
+  void forget_count() { levels_.clear(); }
+  /// The node is newly scheduled. It does nothing unless counted().
+  void remove(Index node, Cycle cycle);
+
   [[nodiscard]] Lanes remaining() const { return remaining_; }
   /// A rough bound in cycles from now, which takes no scan.
   [[nodiscard]] Cycle rough_bound(const Moment& moment) const;
+  /// The unscheduled nodes with the longest tails, the most urgent last.
+  [[nodiscard]] std::span<const Index> most_urgent() const;
+  /// The exit's cycle from now, if these nodes issued where they were placed.
+  [[nodiscard]] PerOption reached(const Placement& placement, std::span<const Index> nodes) const;
 
-  void forecast(const Moment& moment, std::span<const Option> options, Forecast& result) const;
+  /// Leaves most_urgent() placed.
+  Forecast forecast(const Moment& moment, const Shortlist& shortlist, Placement& placement) const;
 
  private:
-  struct Entry {
-    Cycle tail = -kNever;
-    Cycle depth = 0;  // The cycles on its longest chain in which nothing can serialize.
-  };
-  struct Profile;
-
-  void find_tails(Index exit);
-  [[nodiscard]] Cycle tail_by_resources(Index node, Cycle nearest) const;
-  void count_all(const Schedule& cycles);
-  void count(Index node, float sign);
-  void scan(const Moment& moment, Profile& profile) const;
+  void add_load(Index node, float sign);
+  void forecast_resources(const Moment& moment, const Shortlist& shortlist, Forecast& result) const;
+  void forecast_chains(const ListState& state, const Shortlist& shortlist, Forecast& result) const;
 
   const Workload* workload_ = nullptr;
-  std::vector<Entry> nodes_;
-  std::vector<Lanes> levels_;  // The unscheduled load with each tail. The last is not empty.
+  std::vector<Reach> reaches_;
+  std::vector<Lanes> levels_;   // The unscheduled load with each tail. The last is not empty.
+  std::vector<Index> pending_;  // By rising tail, and against the graph's order.
+  std::vector<Index> places_;   // For sorting.
   Lanes remaining_{};
   Lanes shortest_tails_{};
   float serializing_ = 0;

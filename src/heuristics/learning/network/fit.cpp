@@ -158,8 +158,8 @@ void Examples::add(const Inputs& inputs, std::uint8_t optimal, float weight) {
   decisions.push_back({static_cast<std::uint32_t>(own.size() / kOptionInputs),
                        static_cast<std::uint8_t>(inputs.options), optimal, weight});
   shared.insert(shared.end(), inputs.shared.begin(), inputs.shared.end());
-  for (const auto& row : std::span(inputs.own).first(inputs.options)) {
-    own.insert(own.end(), row.begin(), row.end());
+  for (Index c = 0; c < inputs.options; ++c) {
+    for (const PerOption& input : inputs.own) own.push_back(input[c]);
   }
 }
 

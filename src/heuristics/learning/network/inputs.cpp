@@ -1,7 +1,6 @@
 #include "supersched/heuristics/learning/network/inputs.hpp"
 
-#include <bit>
-#include <cmath>
+#include <cassert>
 
 namespace supersched {
 namespace {
@@ -9,229 +8,263 @@ namespace {
 /// How many cycles ahead, this one included, the supply of ready work is counted.
 constexpr int kCyclesAhead = 4;
 
-/// Takes values in turn. The last of an array's places may stay 0.
-class InputWriter {
- public:
-  explicit InputWriter(std::span<float> places) : next_(places.data()) {
-    std::ranges::fill(places, 0.F);
-  }
+/// Fills an array in turn.
+template <class Value>
+struct InputWriter {
+  Value* next;
 
-  /// A value that may be of any size. All are squashed at the end.
   template <class... Values>
   void add(Values... values) {
-    ((*next_++ = static_cast<float>(values)), ...);
+    ((*next++ = squashed(static_cast<Value>(values))), ...);
   }
 
- private:
-  float* next_;
+  /// The finest steps are near 0.
+  static Value squashed(Value value) { return 2 * value / (2 + (value < 0 ? -value : value)); }
 };
 
-/// Into (-2, 2), with the finest steps near 0.
-template <std::size_t kSize>
-void squash(std::array<float, kSize>& values) {
-  for (float& value : values) value = 2 * value / (2 + std::abs(value));
+/// 1 at a margin of 0, and falling fast as the margin grows.
+PerOption closeness(PerOption margin) { return 1 / (1 + margin * margin); }
+
+/// Weights may differ by many powers of ten, so sums of them are also given as shares.
+PerOption share_of(PerOption part, PerOption whole) {
+  return 2 * part / lane_max(whole, all_lanes(1e-20F));
+}
+PerOption share_of_largest(PerOption values) {
+  return share_of(values, all_lanes(largest_lane(values)));
+}
+PerOption is_largest(PerOption values) { return ones_where(values == largest_lane(values)); }
+PerOption precedes_exit(const Forecast& forecast) {
+  return ones_where(forecast.slack < -kFarBelow);
 }
 
-/// Near 1 at a margin of 0, and falling fast as the margin grows.
-float closeness(float margin) { return 1 / (1 + margin * margin); }
-
-/// One option's effects, summed over the exits.
-struct Stakes {
-  float delay = 0;
-  float exits_delayed = 0;
-  float precedes = 0;
-  float critical = 0;
-  float urgency = 0;
-  float pressure = 0;
-  float relief = 0;
-  float exits_critical = 0;
-
-  void add(const Effect& effect, float weight) {
-    delay += weight * effect.delay;
-    exits_delayed += effect.delay > 0 ? 1 : 0;
-    precedes += effect.precedes ? weight : 0;
-    critical += effect.slack < 1 ? weight : 0;
-    exits_critical += effect.slack < 1 ? 1 : 0;
-    urgency += weight / (1 + std::max(effect.slack, 0.F));
-    pressure += weight * closeness(std::min(effect.pressure - 1, 0.F));
-    relief += weight * closeness(effect.relief);
-  }
+/// The exits' delays if the instructions went where one placement put them.
+struct Lateness {
+  PerOption cost{};
+  PerOption cycles{};
+  PerOption of_first{};
+  PerOption of_heaviest{};
 };
 
 class Describer {
  public:
-  Describer(const ListState& state, OpenExits& exits, std::span<const Option> options)
-      : state_(state), exits_(exits), workload_(exits.workload()), options_(options) {
-    const Lanes taken = workload_.taken(state, state.now());
-    Moment moment{state, taken, taken};
-    for (Cycle c = 1; c < kLongestSeen; ++c) {
-      const Lanes held = workload_.taken(state, state.now() + c);
-      if (largest_lane(held) == 0) break;
-      moment.busy += held;
-    }
-    taken_ = taken;
-    busy_ = moment.busy;
-    forecast_exits(moment);
+  Describer(const ListState& state, OpenExits& exits, const Shortlist& shortlist)
+      : state_(state),
+        workload_(exits.workload()),
+        watched_(exits.watched()),
+        shortlist_(shortlist),
+        moment_(workload_, state) {
+    forecast_exits(exits);
     count_supply();
   }
 
-  void describe_shared(InputWriter out) const;
-  void describe_option(Index c, InputWriter out) const;
+  void describe_shared(InputWriter<float>& out) const;
+  void describe_main_exits(InputWriter<PerOption>& out) const;
+  void describe_stakes(InputWriter<PerOption>& out) const;
+  void describe_lateness(InputWriter<PerOption>& out) const;
+  void describe_instructions(InputWriter<PerOption>& out) const;
+  void describe_successors(InputWriter<PerOption>& out) const;
 
  private:
-  void forecast_exits(const Moment& moment);
+  void forecast_exits(OpenExits& exits);
+  [[nodiscard]] Lateness lateness(const Placement& placement, std::span<const Index> nodes) const;
   void count_supply();
-  void describe_successors(Index node, InputWriter& out) const;
+  [[nodiscard]] Index last() const { return count_of(watched_) - 1; }
   /// Of the next exit, the heaviest of the later ones, and all together.
   [[nodiscard]] std::array<const Forecast*, 3> main_forecasts() const {
-    return {forecasts_.data(), &forecasts_[heaviest_], joint_};
+    return {forecasts_.data(), &forecasts_[heaviest_], &joint_};
   }
 
   const ListState& state_;
-  OpenExits& exits_;
   const Workload& workload_;
-  std::span<const Option> options_;
-  Lanes taken_{};
-  Lanes busy_{};
-  std::array<Forecast, kMostWatched + 1> forecasts_;
-  const Forecast* joint_ = nullptr;
+  std::span<const WatchedExit> watched_;
+  const Shortlist& shortlist_;
+  Moment moment_;
+  std::array<Forecast, kMostWatched> forecasts_;
+  Forecast joint_{};
   Index heaviest_ = 0;
-  int lane_ = 0;  // The bottleneck of all exits together.
-  std::array<Stakes, kMostOptions> stakes_{};
-  Stakes least_;
-  Stakes most_;
-  std::array<float, kCyclesAhead> supply_{};  // What becomes ready in each cycle, in that lane.
-  std::array<int, 2> ready_serializing_{};    // Now, and in the next cycle.
+  std::array<Lateness, 2> lateness_{};  // With the heaviest exit first, and with all together.
+  std::array<float, kCyclesAhead> supply_{};  // What is ready from each cycle, on the bottleneck.
+  std::array<int, 2> ready_serializing_{};    // From now, and from the next cycles.
   std::array<int, 3> ready_others_{};
 };
 
-void Describer::forecast_exits(const Moment& moment) {
-  const std::span<const WatchedExit> watched = exits_.watched();
-  std::array<Cycle, kMostWatched> bounds{};
-  for (Index k = 0; k < count_of(watched); ++k) {
-    watched[k].load.forecast(moment, options_, forecasts_[k]);
-    bounds[k] = forecasts_[k].bound;
-    if (k == 1 || watched[k].weight >= watched[heaviest_].weight) heaviest_ = k;
-    for (std::size_t c = 0; c < options_.size(); ++c) {
-      stakes_[c].add(forecasts_[k].effects[c], watched[k].weight);
-    }
+void Describer::forecast_exits(OpenExits& exits) {
+  Placement& placement = exits.placement();
+  placement.start(workload_, state_, shortlist_);
+  for (Index k = 1; k <= last(); ++k) {
+    if (k == 1 || watched_[k].weight >= watched_[heaviest_].weight) heaviest_ = k;
   }
-  const ExitLoad& together = exits_.together(std::span(bounds).first(watched.size()));
-  joint_ = &forecasts_[watched.size() - 1];
-  if (&together != &watched.back().load) {
-    together.forecast(moment, options_, forecasts_.back());
-    joint_ = &forecasts_.back();
+  // The heaviest comes last, so that its placement is still there.
+  for (Index k = heaviest_ + 1; k <= heaviest_ + count_of(watched_); ++k) {
+    const Index turn = k > last() ? k - count_of(watched_) : k;
+    forecasts_[turn] = watched_[turn].load.forecast(moment_, shortlist_, placement);
   }
-  lane_ = joint_->bottleneck;
-  least_ = most_ = stakes_[0];
-  for (const Stakes& stakes : std::span(stakes_).first(options_.size())) {
-    least_.delay = std::min(least_.delay, stakes.delay);
-    most_.delay = std::max(most_.delay, stakes.delay);
-    most_.critical = std::max(most_.critical, stakes.critical);
-    most_.urgency = std::max(most_.urgency, stakes.urgency);
-    most_.precedes = std::max(most_.precedes, stakes.precedes);
+  lateness_.fill(lateness(placement, watched_[heaviest_].load.most_urgent()));
+
+  std::array<Cycle, kMostWatched> leads{};
+  for (Index k = 0; k < last(); ++k) {
+    leads[k] = static_cast<Cycle>(forecasts_[last()].bound - forecasts_[k].bound);
   }
+  const ExitLoad& together = exits.together(leads);
+  joint_ = forecasts_[last()];
+  if (&together == &watched_.back().load) return;
+  joint_ = together.forecast(moment_, shortlist_, placement);
+  lateness_[1] = lateness(placement, together.most_urgent());
+}
+
+Lateness Describer::lateness(const Placement& placement, std::span<const Index> nodes) const {
+  Lateness result;
+  for (Index k = 0; k <= last(); ++k) {
+    const PerOption delay = lane_max(
+        forecasts_[k].delay, watched_[k].load.reached(placement, nodes) - forecasts_[k].bound);
+    result.cost += watched_[k].weight * delay;
+    result.cycles += delay;
+    if (k == 0) result.of_first = delay;
+    if (k == heaviest_) result.of_heaviest = delay;
+  }
+  return result;
 }
 
 void Describer::count_supply() {
   for (const Index i : state_.available()) {
     const Cycle wait = std::max(state_.earliest(i) - state_.now(), 0);
     const KindLoad& load = workload_.load(i);
-    if (wait < kCyclesAhead) supply_[wait] += load.total[lane_];
-    if (load.serializing && wait < 2) ++ready_serializing_[wait];
-    if (!load.serializing && wait < 3) ++ready_others_[wait];
+    if (wait < kCyclesAhead) supply_[wait] += load.total[joint_.bottleneck];
+    if (load.serializing && wait < count_of(ready_serializing_)) ++ready_serializing_[wait];
+    if (!load.serializing && wait < count_of(ready_others_)) ++ready_others_[wait];
   }
 }
 
-void Describer::describe_shared(InputWriter out) const {
-  const std::span<const WatchedExit> watched = exits_.watched();
-  out.add(largest_lane(taken_) > 0, taken_[lane_], largest_lane(busy_ - taken_));
+void Describer::describe_shared(InputWriter<float>& out) const {
+  out.add(largest_lane(moment_.taken) > 0, moment_.taken[joint_.bottleneck],
+          largest_lane(moment_.busy - moment_.taken));
   out.add(2.F / static_cast<float>(state_.problem().capacity.back()));
   out.add(ready_serializing_[0], ready_serializing_[1]);
   out.add(ready_others_[0], ready_others_[1], ready_others_[2]);
   out.add(supply_[0], supply_[1], supply_[2], supply_[3]);
-  out.add(static_cast<float>(exits_.unscheduled()) / 16, watched.size() - 1);
-  out.add(2 * watched.front().weight, 2 * watched[heaviest_].weight);
-  out.add(joint_->bound - forecasts_[watched.size() - 1].bound);
-  out.add(forecasts_[heaviest_].bound - forecasts_[0].bound);
-  out.add(largest_lane(watched.front().load.remaining()) / 2);
-  for (const Forecast* forecast : main_forecasts()) {
-    const auto bound = static_cast<float>(forecast->bound);
-    out.add(bound / 4, bound - forecast->by_path, bound - forecast->by_resource,
-            bound - forecast->by_serializing);
+  out.add(last(), 2 * watched_.front().weight, 2 * watched_[heaviest_].weight);
+  out.add(joint_.bound - forecasts_[last()].bound,
+          forecasts_[heaviest_].bound - forecasts_[0].bound);
+  out.add(largest_lane(watched_.front().load.remaining()) / 2,
+          largest_lane(watched_.back().load.remaining()) / 16);
+  for (const Forecast* f : main_forecasts()) {
+    out.add(f->bound / 4, f->bound - f->by_path, f->bound - f->by_resource,
+            f->bound - f->by_serializing);
   }
 }
 
-void Describer::describe_option(Index c, InputWriter out) const {
-  for (const Forecast* forecast : main_forecasts()) {
-    const Effect& effect = forecast->effects[c];
-    out.add(effect.precedes, effect.slack, effect.pressure, effect.relief, effect.serial,
-            effect.depth, effect.delay);
+void Describer::describe_main_exits(InputWriter<PerOption>& out) const {
+  for (const Forecast* f : main_forecasts()) {
+    out.add(f->slack, f->depth, f->relief, f->pressure, f->serial, f->placed, f->delay);
   }
-  // Weights may differ by many powers of ten, so each sum is also set against the other options'.
-  const Stakes& stakes = stakes_[c];
-  const auto share = [](float part, float whole) { return whole > 0 ? 2 * part / whole : 0; };
-  out.add(2 * stakes.delay, stakes.exits_delayed, stakes.delay == least_.delay,
-          share(stakes.delay, most_.delay));
-  out.add(2 * stakes.precedes, stakes.precedes == most_.precedes);
-  out.add(2 * stakes.critical, stakes.exits_critical, share(stakes.critical, most_.critical));
-  out.add(2 * stakes.urgency, stakes.urgency == most_.urgency, 2 * stakes.pressure,
-          2 * stakes.relief);
-  const Option node = options_[c];
-  out.add(c, !node);
-  if (!node) return;
-  const KindLoad& load = workload_.load(*node);
-  out.add(load.serializing, load.occupancy - 1, load.at_issue[lane_],
-          exits_.distance(*node, *node) == 0);
-  out.add(static_cast<float>(std::popcount(workload_.near_descendants(*node))) / 4);
-  describe_successors(*node, out);
+  out.add(precedes_exit(forecasts_[0]), precedes_exit(forecasts_[heaviest_]));
 }
 
-void Describer::describe_successors(Index node, InputWriter& out) const {
-  const ExitLoad& last = exits_.watched().back().load;
-  std::array<float, kCyclesAhead> uncovered{};
-  float serializing = 0;
-  float shares = 0;
-  Arc main{node, 0};
-  Cycle main_tail = -kNever;
-  for (const Arc& arc : workload_.successors(node)) {
-    const Index waiting = state_.unscheduled_predecessors(arc.node);
-    const Cycle delay = std::max(state_.earliest(arc.node) - state_.now(), arc.latency);
-    const KindLoad& load = workload_.load(arc.node);
-    shares += 1 / static_cast<float>(waiting);
-    if (waiting == 1 && delay < kCyclesAhead) uncovered[delay] += load.total[lane_];
-    if (waiting == 1 && load.serializing) ++serializing;
-    if (arc.latency + last.tail(arc.node) > main_tail) {
-      main = arc;
-      main_tail = arc.latency + last.tail(arc.node);
+/// Sums over all the exits.
+void Describer::describe_stakes(InputWriter<PerOption>& out) const {
+  PerOption delay{}, exits_delayed{}, precedes{}, critical{}, exits_critical{};  // NOLINT
+  PerOption urgency{}, pressure{}, relief{};                                     // NOLINT
+  for (Index k = 0; k <= last(); ++k) {
+    const Forecast& f = forecasts_[k];
+    const float weight = watched_[k].weight;
+    delay += weight * f.delay;
+    exits_delayed += ones_where(f.delay > 0);
+    precedes += weight * precedes_exit(f);
+    critical += weight * ones_where(f.slack < 1);
+    exits_critical += ones_where(f.slack < 1);
+    urgency += weight / (1 + lane_max(f.slack, PerOption{}));
+    pressure += weight * closeness(lane_min(f.pressure - 1, PerOption{}));
+    relief += weight * closeness(f.relief);
+  }
+  out.add(2 * delay, exits_delayed, is_largest(-delay), share_of_largest(delay));
+  out.add(2 * precedes, is_largest(precedes));
+  out.add(2 * critical, exits_critical, share_of_largest(critical));
+  out.add(2 * urgency, is_largest(urgency), 2 * pressure, 2 * relief);
+}
+
+void Describer::describe_lateness(InputWriter<PerOption>& out) const {
+  const PerOption better = lane_min(lateness_[0].cost, lateness_[1].cost);
+  out.add(is_largest(-better));
+  for (const Lateness& late : lateness_) {
+    const PerOption extra = late.cost - smallest_lane(late.cost);
+    out.add(2 * late.cost, 4 * extra, is_largest(-late.cost), share_of_largest(extra),
+            share_of(late.cost - smallest_lane(better), late.cost));
+    out.add(late.cycles, late.of_first, late.of_heaviest);
+  }
+}
+
+void Describer::describe_instructions(InputWriter<PerOption>& out) const {
+  PerOption waits{}, serializing{}, holds{}, load{}, descendants{}, successors{};  // NOLINT
+  for (Index c = 0; c < shortlist_.size; ++c) {
+    const Option node = shortlist_.options[c];
+    waits[c] = node ? 0 : 1;
+    if (!node) continue;
+    const KindLoad& own = workload_.load(*node);
+    serializing[c] = own.serializing ? 1 : 0;
+    holds[c] = static_cast<float>(own.occupancy - 1);
+    load[c] = own.at_issue[joint_.bottleneck];
+    descendants[c] = workload_.facts(*node).descendants;
+    successors[c] = static_cast<float>(workload_.facts(*node).arc_count);
+  }
+  const PerOption is_next_exit = ones_where(forecasts_[0].slack == forecasts_[0].bound);
+  out.add(PerOption{0, 1, 2, 3}, waits, serializing, holds, load, descendants / 4, successors,
+          is_next_exit);
+}
+
+void Describer::describe_successors(InputWriter<PerOption>& out) const {
+  std::array<PerOption, kCyclesAhead> uncovered{};
+  PerOption shares{}, serializing{};                                                       // NOLINT
+  PerOption main_latency{}, main_waiting{}, main_late{}, main_serializing{}, main_load{};  // NOLINT
+  for (Index c = 0; c < shortlist_.size; ++c) {
+    const Option node = shortlist_.options[c];
+    if (!node) continue;
+    Arc main{*node, 0};
+    Cycle main_tail = -kNever;
+    for (const Arc& arc : workload_.successors(*node)) {
+      const Index waiting = state_.unscheduled_predecessors(arc.node);
+      const Cycle delay = std::max(state_.earliest(arc.node) - state_.now(), arc.latency);
+      const KindLoad& load = workload_.load(arc.node);
+      shares[c] += 1 / static_cast<float>(waiting);
+      if (waiting == 1 && delay < kCyclesAhead)
+        uncovered[delay][c] += load.total[joint_.bottleneck];
+      if (waiting == 1 && load.serializing) serializing[c] += 1;
+      const Cycle tail = arc.latency + watched_.back().load.tail(arc.node);
+      if (tail > main_tail) std::tie(main, main_tail) = std::pair(arc, tail);
     }
+    main_latency[c] = static_cast<float>(main.latency);
+    main_waiting[c] = static_cast<float>(state_.unscheduled_predecessors(main.node) - 1);
+    main_late[c] =
+        static_cast<float>(std::max(state_.earliest(main.node) - state_.now() - main.latency, -1));
+    main_serializing[c] = workload_.load(main.node).serializing ? 1 : 0;
+    main_load[c] = workload_.load(main.node).total[joint_.bottleneck];
   }
-  out.add(workload_.successors(node).size(), shares, serializing);
-  // The bottleneck's slots that would go unused up to each cycle; negative if there is work to
-  // spare.
-  float idle = -busy_[lane_];
+  out.add(shares, serializing, main_latency, main_waiting, main_late, main_serializing, main_load);
+  // The bottleneck's slots that would go unused up to each cycle; negative with work to spare.
+  PerOption idle = all_lanes(-moment_.busy[joint_.bottleneck]);
   for (int c = 0; c < kCyclesAhead; ++c) {
     idle += 1 - supply_[c] - uncovered[c];
     out.add(uncovered[c]);
     if (c > 0) out.add(idle);
   }
-  out.add(main.latency, state_.unscheduled_predecessors(main.node) - 1,
-          std::max(state_.earliest(main.node) - state_.now() - main.latency, -1),
-          workload_.load(main.node).serializing, workload_.load(main.node).total[lane_]);
 }
 
 }  // namespace
 
-void describe_decision(const ListState& state, OpenExits& exits, const Shortlist& shortlist,
-                       Inputs& inputs) {
-  const Describer describer(state, exits, shortlist.options());
+Inputs describe_decision(const ListState& state, OpenExits& exits, const Shortlist& shortlist) {
+  const Describer describer(state, exits, shortlist);
+  Inputs inputs;  // NOLINT(*-member-init): the writers fill it.
   inputs.options = shortlist.size;
-  describer.describe_shared(InputWriter(inputs.shared));
-  squash(inputs.shared);
-  for (Index c = 0; c < shortlist.size; ++c) {
-    describer.describe_option(c, InputWriter(inputs.own[c]));
-    squash(inputs.own[c]);
-  }
+  InputWriter<float> shared{inputs.shared.data()};
+  describer.describe_shared(shared);
+  InputWriter<PerOption> own{inputs.own.data()};
+  describer.describe_main_exits(own);
+  describer.describe_stakes(own);
+  describer.describe_lateness(own);
+  describer.describe_instructions(own);
+  describer.describe_successors(own);
+  assert(shared.next == std::to_address(inputs.shared.end()) &&
+         own.next == std::to_address(inputs.own.end()));
+  return inputs;
 }
 
 }  // namespace supersched

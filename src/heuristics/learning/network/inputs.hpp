@@ -1,10 +1,10 @@
 // What the network sees of a decision. No input names a machine, a class or an operation, and
-// each lies between about -1 and 1, so that one network serves any machine and size of block.
+// each is squashed to lie between -2 and 2, so that one network serves any machine and block.
 #pragma once
 
 #include <array>
 
-#include "supersched/heuristics/learning/network/shortlist.hpp"
+#include "supersched/heuristics/learning/network/open_exits.hpp"
 
 namespace supersched {
 
@@ -12,16 +12,15 @@ namespace supersched {
 inline constexpr int kInputsVersion = 1;
 
 inline constexpr Index kSharedInputs = 32;
-inline constexpr Index kOptionInputs = 56;
+inline constexpr Index kOptionInputs = 75;
 
 struct Inputs {
-  Index options = 0;
+  Index options;
   std::array<float, kSharedInputs> shared;
-  std::array<std::array<float, kOptionInputs>, kMostOptions> own;
+  std::array<PerOption, kOptionInputs> own;
 };
 
-/// `exits` has been moved to the state.
-void describe_decision(const ListState& state, OpenExits& exits, const Shortlist& shortlist,
-                       Inputs& inputs);
+/// `exits` has been counted for the state.
+Inputs describe_decision(const ListState& state, OpenExits& exits, const Shortlist& shortlist);
 
 }  // namespace supersched

@@ -17,7 +17,7 @@ inline constexpr Index kFirstWidth = 48;
 inline constexpr Index kSecondWidth = 24;
 
 /// A matrix has a row for each input.
-struct Network {
+struct alignas(32) Network {
   std::array<float, std::size_t{kOptionInputs} * kFirstWidth> own{};
   std::array<float, std::size_t{kSharedInputs} * kFirstWidth> shared{};
   std::array<float, kFirstWidth> first_bias{};

@@ -10,86 +10,84 @@ namespace {
 constexpr Index kLargestMerged = 256;
 
 /// Schedules are compared in stretches of this many, since most are unchanged.
-constexpr Index kStretch = 32;
+constexpr Index kStretch = 16;
 
 }  // namespace
 
-OpenExits::OpenExits(const Problem& problem)
-    : workload_(problem), seen_(problem.size(), kUnscheduled), unscheduled_(problem.size()) {
+OpenExits::OpenExits(const Problem& problem) : workload_(problem) {
   watched_.reserve(std::min(count_of(problem.exits), kMostWatched));
 }
 
-void OpenExits::move_to(const ListState& state) {
-  const Schedule& cycles = state.cycles();
-  for (Index first = 0; first < count_of(cycles); first += kStretch) {
-    const Index count = std::min(kStretch, count_of(cycles) - first);
-    if (std::memcmp(&seen_[first], &cycles[first], count * sizeof(Cycle)) == 0) continue;
-    for (Index i = first; i < first + count; ++i) {
-      if (seen_[i] == cycles[i]) continue;
-      unscheduled_ += static_cast<Index>(cycles[i] == kUnscheduled) -
-                      static_cast<Index>(seen_[i] == kUnscheduled);
-      if (std::exchange(seen_[i], cycles[i]) != kUnscheduled) {
-        watched_.clear();
-        merged_ = false;
-      }
-      for (WatchedExit& exit : watched_) exit.load.remove(i, cycles[i]);
-      if (merged_) together_.remove(i, cycles[i]);
-    }
-  }
-  const auto closed = [&](const WatchedExit& exit) {
-    return seen_[workload_.problem().exits[exit.number].node] != kUnscheduled;
-  };
-  if (std::erase_if(watched_, closed) > 0 || watched_.empty()) watch();
-}
-
-void OpenExits::watch() {
+void OpenExits::watch(const ListState& state) {
   const std::vector<Exit>& exits = workload_.problem().exits;
-  std::array<Index, kMostWatched> wanted{};
+  std::array<Index, kMostWatched> numbers{};
   Index count = 0;
   for (Index k = 0; k < count_of(exits); ++k) {
-    if (exits[k].weight == 0 || seen_[exits[k].node] != kUnscheduled) continue;
+    if (exits[k].weight == 0 || state.cycles()[exits[k].node] != kUnscheduled) continue;
     if (count < kMostWatched) {
-      wanted[count++] = k;
-    } else if (exits[k].weight >= exits[wanted.back()].weight) {
-      wanted.back() = k;
+      numbers[count++] = k;
+    } else if (exits[k].weight >= exits[numbers.back()].weight) {
+      numbers.back() = k;
     }
   }
+  const std::span<const Index> wanted = std::span(numbers).first(count);
+  if (!std::ranges::equal(watched_, wanted, {}, &WatchedExit::number)) rewatch(wanted);
+}
+
+void OpenExits::rewatch(std::span<const Index> wanted) {
+  const std::vector<Exit>& exits = workload_.problem().exits;
   std::erase_if(watched_, [&](const WatchedExit& exit) {
-    return std::count(wanted.begin(), wanted.begin() + count, exit.number) == 0;
+    return std::ranges::count(wanted, exit.number) == 0;
   });
   float total = 0;
-  for (Index place = 0; place < count; ++place) {
+  for (Index place = 0; place < count_of(wanted); ++place) {
     const Index k = wanted[place];
     if (place == count_of(watched_) || watched_[place].number != k) {
-      watched_.insert(watched_.begin() + place, {k, 0, ExitLoad(workload_, exits[k].node, seen_)});
+      watched_.insert(watched_.begin() + place, {k, 0, ExitLoad(workload_, exits[k].node)});
     }
     total += static_cast<float>(exits[k].weight);
   }
   for (WatchedExit& exit : watched_) {
     exit.weight = static_cast<float>(exits[exit.number].weight) / total;
   }
-  merged_ = false;
+  together_.forget_count();
 }
 
-Cycle OpenExits::distance(Index node, Index exit_node) const {
-  for (const WatchedExit& exit : watched_) {
-    if (workload_.problem().exits[exit.number].node == exit_node) return exit.load.tail(node);
+void OpenExits::count(const ListState& state) {
+  const Schedule& cycles = state.cycles();
+  if (counted_.empty()) counted_ = cycles;
+  for (Index first = 0; first < count_of(cycles); first += kStretch) {
+    const Index end = std::min(first + kStretch, count_of(cycles));
+    if (end - first == kStretch &&
+        std::memcmp(&counted_[first], &cycles[first], kStretch * sizeof(Cycle)) == 0) {
+      continue;
+    }
+    for (Index i = first; i < end; ++i) {
+      if (counted_[i] != cycles[i]) note_change(i, cycles[i]);
+    }
   }
-  return -1;
+  for (WatchedExit& exit : watched_) {
+    if (!exit.load.counted()) exit.load.count(cycles);
+  }
 }
 
-const ExitLoad& OpenExits::together(std::span<const Cycle> bounds) {
-  if (watched_.size() == 1 || count_of(seen_) > kLargestMerged) return watched_.back().load;
-  std::array<Cycle, kMostWatched> leads{};
-  std::array<const ExitLoad*, kMostWatched> loads{};
-  for (std::size_t k = 0; k < watched_.size(); ++k) {
-    leads[k] = bounds.back() - bounds[k];
-    loads[k] = &watched_[k].load;
-  }
-  if (!merged_ || leads != leads_) {
-    together_.merge(std::span(loads).first(watched_.size()), bounds, seen_);
+void OpenExits::note_change(Index node, Cycle cycle) {
+  const bool is_new = std::exchange(counted_[node], cycle) == kUnscheduled;
+  const auto update = [&](ExitLoad& load) {
+    is_new ? load.remove(node, cycle) : load.forget_count();
+  };
+  for (WatchedExit& exit : watched_) update(exit.load);
+  update(together_);
+}
+
+const ExitLoad& OpenExits::together(const std::array<Cycle, kMostWatched>& leads) {
+  if (watched_.size() == 1 || count_of(counted_) > kLargestMerged) return watched_.back().load;
+  if (!together_.counted() || leads != leads_) {
+    std::array<const ExitLoad*, kMostWatched> loads{};
+    for (std::size_t k = 0; k < watched_.size(); ++k) loads[k] = &watched_[k].load;
+    together_.merge(std::span(loads).first(watched_.size()), leads);
+    together_.count(counted_);
     leads_ = leads;
-    merged_ = true;
   }
   return together_;
 }

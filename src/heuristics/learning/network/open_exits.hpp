@@ -17,6 +17,7 @@ struct WatchedExit {
   ExitLoad load;
 };
 
+/// Following a list scheduler costs little; any other state is worked out afresh.
 class OpenExits {
  public:
   /// The problem outlives it.
@@ -25,29 +26,30 @@ class OpenExits {
   OpenExits& operator=(const OpenExits&) = delete;
   ~OpenExits() = default;
 
-  /// Following a list scheduler costs little; any other state is worked out afresh.
-  void move_to(const ListState& state);
+  /// Turns to the state's exits. Their tails are then right.
+  void watch(const ListState& state);
+  /// Also brings their loads up to date, which few decisions need.
+  void count(const ListState& state);
 
   [[nodiscard]] const Workload& workload() const { return workload_; }
+  [[nodiscard]] Placement& placement() { return placement_; }
   /// In issue order. Exits of weight 0 are left out.
   [[nodiscard]] std::span<const WatchedExit> watched() const { return watched_; }
-  /// The cycles from a node to a watched exit's node; negative if unknown.
-  [[nodiscard]] Cycle distance(Index node, Index exit_node) const;
-  [[nodiscard]] Index unscheduled() const { return unscheduled_; }
 
-  /// All watched exits as one, given each one's bound. In a large block it is just the last.
-  const ExitLoad& together(std::span<const Cycle> bounds);
+  /// All watched exits as one, given by how much each is due before the last. In a large block it
+  /// is just the last.
+  const ExitLoad& together(const std::array<Cycle, kMostWatched>& leads);
 
  private:
-  void watch();
+  void rewatch(std::span<const Index> wanted);
+  void note_change(Index node, Cycle cycle);
 
   Workload workload_;
-  Schedule seen_;
-  Index unscheduled_;
+  Placement placement_;
   std::vector<WatchedExit> watched_;
+  Schedule counted_;  // The schedule that the loads are for.
   ExitLoad together_;
-  std::array<Cycle, kMostWatched> leads_{};  // Of each bound on the last, in together_.
-  bool merged_ = false;
+  std::array<Cycle, kMostWatched> leads_{};  // Those that together_ is for.
 };
 
 }  // namespace supersched

@@ -1,51 +1,15 @@
 #include "supersched/heuristics/learning/network/shortlist.hpp"
 
-#include "supersched/heuristics/learning/dominance.hpp"
+#include <tuple>
+#include <utility>
+
 #include "supersched/models/limits.hpp"
 
 namespace supersched {
 namespace {
 
-constexpr Index kMostOfOneKind = 4;
-/// Rivals further down the ranking are not looked at.
-constexpr Index kMostConsidered = 12;
-
-/// A bit for each resource.
-using ResourceSet = std::uint64_t;
-
-ResourceSet resources_of(const Problem& problem, Index node) {
-  ResourceSet set = 0;
-  for (const Reservation& use : problem.reservations_of(node)) {
-    set |= ResourceSet{1} << use.resource;
-  }
-  return set;
-}
-
-/// The resources that cannot take all the candidates and what those would make ready at once. One
-/// that a candidate would keep beyond this cycle counts too.
-ResourceSet contested_resources(const ListState& state, std::span<const Index> candidates) {
-  const Problem& problem = state.problem();
-  if (problem.pipeline) return ~ResourceSet{0};  // Its reservations tell only part of the story.
-  std::array<int, limits::kUnitKinds + 1> demand{};
-  ResourceSet contested = 0;
-  const auto ask = [&](Index node) {
-    for (const auto [resource, offset, length, amount] : problem.reservations_of(node)) {
-      demand[resource] += amount;
-      const int room = problem.capacity[resource] - state.resources().taken(resource, state.now());
-      contested |= ResourceSet{demand[resource] > room || offset + length > 1} << resource;
-    }
-  };
-  for (const Index i : candidates) {
-    ask(i);
-    for (const Arc& arc : problem.graph.successors(i)) {
-      if (arc.latency == 0 && state.unscheduled_predecessors(arc.node) == 1 &&
-          state.earliest(arc.node) <= state.now() && !problem.kind_of(arc.node).serializing) {
-        ask(arc.node);
-      }
-    }
-  }
-  return contested;
-}
+/// A rival whose tails are this much shorter than a critical leader's is not weighed.
+constexpr Cycle kDistant = 2;
 
 bool is_pipelined(const Problem& problem, Index node) {
   return problem.kind_of(node).occupancy == 1;
@@ -53,65 +17,156 @@ bool is_pipelined(const Problem& problem, Index node) {
 
 /// Waiting can beat only instructions that are not pipelined, and only for one that is on its way.
 bool may_wait(const ListState& state, std::span<const Index> candidates) {
-  return state.can_wait() && candidates.size() == state.ready().size() &&
-         state.available().size() > state.ready().size() &&
-         std::ranges::none_of(candidates,
-                              [&](Index i) { return is_pipelined(state.problem(), i); });
+  return std::ranges::none_of(candidates,
+                              [&](Index i) { return is_pipelined(state.problem(), i); }) &&
+         state.can_wait() && candidates.size() == state.ready().size() &&
+         state.available().size() > state.ready().size();
 }
 
-Shortlist only(Index node) { return {.items = {node}, .size = 1}; }
+/// Those that have at least two instructions to go on with in this cycle or the next.
+ResourceSet units_with_a_queue(const ListState& state) {
+  ResourceSet once = 0;
+  ResourceSet twice = 0;
+  for (const Index i : state.available()) {
+    if (state.problem().kind_of(i).serializing || state.earliest(i) > state.now() + 1) continue;
+    twice |= once & unit_of(state.problem(), i);
+    once |= unit_of(state.problem(), i);
+  }
+  return twice;
+}
 
 }  // namespace
 
 Shortlist Shortlister::operator()(const ListState& state, std::span<const Index> candidates) {
   const Problem& problem = state.problem();
   const bool waits = may_wait(state, candidates);
-  if (candidates.size() == 1 && !waits) return only(candidates.front());
+  if (candidates.size() == 1 && !waits) return Shortlist(candidates.front());
   const ResourceSet contested = contested_resources(state, candidates);
   for (const Index i : candidates) {
-    if ((resources_of(problem, i) & contested) == 0) return only(i);
+    if ((resources_of(problem, i) & contested) == 0) return Shortlist(i);
   }
 
-  if (!exits_) exits_.emplace(problem);
-  exits_->move_to(state);
-  if (exits_->watched().empty()) return only(std::ranges::min(candidates));
-  rank(state, candidates);
-
-  // One contest at a time. Pipelined leaders go first, so that waiting is weighed last.
-  const auto before = [](const Rival& a, const Rival& b) {
-    return a.priority != b.priority ? a.priority > b.priority : a.node < b.node;
-  };
-  const Index leader =
-      std::ranges::min(rivals_, [&](const Rival& a, const Rival& b) {
-        const bool pipelined = is_pipelined(problem, a.node);
-        return pipelined != is_pipelined(problem, b.node) ? pipelined : before(a, b);
-      }).node;
-  const ResourceSet prize = resources_of(problem, leader) & contested;
-  if (!waits) {
-    std::erase_if(rivals_,
-                  [&](const Rival& r) { return (resources_of(problem, r.node) & prize) == 0; });
+  if (!exits_) {
+    exits_.emplace(problem);
+    rivals_.reserve(2 * std::size_t{kMostOptions});
   }
-  const Index most_urgent = std::ranges::min(rivals_, [&](const Rival& a, const Rival& b) {
-                              return a.slack != b.slack ? a.slack < b.slack : before(a, b);
-                            }).node;
-  const Index considered = std::min(count_of(rivals_), kMostConsidered);
-  std::partial_sort(rivals_.begin(), rivals_.begin() + considered, rivals_.end(), before);
-
-  Shortlist list = only(rivals_.front().node);
-  if (most_urgent != rivals_.front().node) offer(list, most_urgent);
-  for (Index r = 1; r < considered && list.size < kMostOptions - 1; ++r) {
-    if (rivals_[r].node != most_urgent) offer(list, rivals_[r].node);
-  }
-  if (waits) list.add(std::nullopt);
-  return list;
+  exits_->watch(state);
+  if (exits_->watched().empty()) return Shortlist(std::ranges::min(candidates));
+  hungry_ = problem.resource_count() > 2 ? ~units_with_a_queue(state) : 0;
+  rivals_.clear();
+  for (const Index i : candidates) admit(i);
+  if (!waits) keep_one_contest(problem, contested);
+  return rivals_.size() == 1 && !waits ? Shortlist(rivals_.front().node) : rank(state, waits);
 }
 
-/// By DHASY's formula, on the current estimates.
-void Shortlister::rank(const ListState& state, std::span<const Index> candidates) {
-  const Lanes taken = exits_->workload().taken(state, state.now());
-  const Moment moment{state, taken, taken};
-  rivals_.clear();
-  for (const Index i : candidates) rivals_.push_back({0, kNever, i});
+/// Those that cannot take all the candidates and what these would make ready at once. One that a
+/// candidate would keep beyond this cycle counts too.
+ResourceSet Shortlister::contested_resources(const ListState& state,
+                                             std::span<const Index> candidates) {
+  const Problem& problem = state.problem();
+  if (kinds_.empty()) {
+    kinds_.resize(problem.kinds.size());
+    for (Index k = 0; k < count_of(kinds_); ++k) {
+      for (const Reservation& use : problem.reservations_of(problem.kinds[k])) {
+        kinds_[k].resources |= ResourceSet{1} << use.resource;
+      }
+    }
+  }
+  // A pipeline's reservations tell only part of the story.
+  if (problem.pipeline || problem.capacity.back() == 1) return ~ResourceSet{0};
+  for (const Index i : candidates) {
+    ++kinds_[problem.nodes[i].kind].candidates;
+    if (count_of(candidates) > 2 * problem.capacity.back()) continue;
+    for (const Arc& arc : problem.graph.successors(i)) {
+      kinds_[problem.nodes[arc.node].kind].candidates += static_cast<int>(
+          arc.latency == 0 && state.unscheduled_predecessors(arc.node) == 1 &&
+          state.earliest(arc.node) <= state.now() && !problem.kind_of(arc.node).serializing);
+    }
+  }
+  std::array<int, limits::kUnitKinds + 1> demand{};
+  ResourceSet contested = 0;
+  for (Index k = 0; k < count_of(kinds_); ++k) {
+    const int count = std::exchange(kinds_[k].candidates, 0);
+    if (count == 0) continue;
+    for (const auto [resource, offset, length, amount] :
+         problem.reservations_of(problem.kinds[k])) {
+      demand[resource] += count * amount;
+      const int room = problem.capacity[resource] - state.resources().taken(resource, state.now());
+      contested |= ResourceSet{demand[resource] > room || offset + length > 1} << resource;
+    }
+  }
+  return contested;
+}
+
+/// Keeps the rivals that no other outranks.
+void Shortlister::admit(Index node) {
+  for (const Rival& rival : rivals_) {
+    if (outranks(rival.node, node)) return;
+  }
+  std::erase_if(rivals_, [&](const Rival& rival) { return outranks(node, rival.node); });
+  rivals_.push_back({node});
+}
+
+Shortlister::Lead Shortlister::lead_of(Index first, Index second) const {
+  Lead lead{kNever, 0};
+  for (const WatchedExit& exit : exits_->watched()) {
+    const Cycle cycles = exit.load.tail(first) - exit.load.tail(second);
+    lead.least = std::min(lead.least, exit.load.tail(second) < 0 ? kNever : cycles);
+    lead.most = std::max(lead.most, cycles);
+  }
+  return lead;
+}
+
+/// `first` is further from each exit that `second` precedes, and either has the same load or
+/// serializes. Where they are level, it must have as many descendants, and as long a latency and
+/// chain. And `second` must not be the one to bring work to a unit that is short of it.
+bool Shortlister::outranks(Index first, Index second) const {
+  const Workload& workload = exits_->workload();
+  const KindLoad& load = workload.load(first);
+  const Workload::Facts& a = workload.facts(first);
+  const Workload::Facts& b = workload.facts(second);
+  if (load.like != workload.load(second).like) {
+    return load.serializing && load.occupancy == 1 && workload.load(second).occupancy == 1 &&
+           lead_of(first, second).is_clear();
+  }
+  if ((b.feeds & ~a.feeds & hungry_) != 0) return false;
+  const Lead lead = lead_of(first, second);
+  if (lead.least < 0 || lead.is_clear()) return lead.is_clear();
+  const ExitLoad& last = exits_->watched().back().load;
+  const bool as_deep =
+      last.depth(first) >= last.depth(second) || workload.problem().capacity.back() == 1;
+  return as_deep && a.descendants >= b.descendants && a.latency >= b.latency &&
+         (lead.most > 0 || a.descendants > b.descendants || a.latency > b.latency ||
+          first < second);
+}
+
+/// Contests for different units are settled one at a time. Those with a pipelined instruction go
+/// first, so that waiting is weighed last, and the most urgent first among them.
+void Shortlister::keep_one_contest(const Problem& problem, ResourceSet contested) {
+  const ExitLoad& last = exits_->watched().back().load;
+  const Index leader =
+      std::ranges::max(rivals_, {}, [&](const Rival& r) {
+        return std::tuple(is_pipelined(problem, r.node), last.tail(r.node), -r.node);
+      }).node;
+  const ResourceSet prize = resources_of(problem, leader) & contested;
+  std::erase_if(rivals_,
+                [&](const Rival& r) { return (resources_of(problem, r.node) & prize) == 0; });
+}
+
+void Shortlister::drop_distant(Cycle length) {
+  const Index leader = rivals_.front().node;
+  if (exits_->watched().back().load.tail(leader) < length ||
+      exits_->workload().load(leader).occupancy > 1)
+    return;
+  std::erase_if(rivals_, [&](const Rival& r) {
+    return r.node != leader && lead_of(leader, r.node).least >= kDistant;
+  });
+}
+
+/// By DHASY's formula on the current estimates, but the rival with least slack is always in.
+Shortlist Shortlister::rank(const ListState& state, bool waits) {
+  exits_->count(state);
+  const Moment moment(exits_->workload(), state);
   const Cycle length = exits_->watched().back().load.rough_bound(moment);
   for (const WatchedExit& exit : exits_->watched()) {
     const Cycle bound = exit.load.rough_bound(moment);
@@ -121,19 +176,16 @@ void Shortlister::rank(const ListState& state, std::span<const Index> candidates
       rival.slack = std::min(rival.slack, bound - tail);
     }
   }
-}
+  std::ranges::sort(rivals_, {}, [](const Rival& r) { return std::pair(-r.priority, r.node); });
+  drop_distant(length);
+  const auto tightest = std::ranges::min_element(rivals_, {}, &Rival::slack);
+  if (tightest != rivals_.begin()) std::rotate(rivals_.begin() + 1, tightest, tightest + 1);
 
-void Shortlister::offer(Shortlist& list, Index node) const {
-  const Problem& problem = exits_->workload().problem();
-  const auto distance = [&](Index from, Index to) { return exits_->distance(from, to); };
-  Index alike = 0;
-  for (const Option other : list.options()) {
-    if (!other || problem.nodes[*other].kind != problem.nodes[node].kind) continue;
-    const bool is_exit = distance(node, node) == 0;
-    if (!is_exit && (++alike == kMostOfOneKind || dominates(problem, *other, node, distance)))
-      return;
-  }
-  list.add(node);
+  Shortlist list(rivals_.front().node);
+  const Index room = std::min(count_of(rivals_), kMostOptions - static_cast<Index>(waits));
+  while (list.size < room) list.add(rivals_[list.size].node);
+  if (waits) list.add(std::nullopt);
+  return list;
 }
 
 }  // namespace supersched
