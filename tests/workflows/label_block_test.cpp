@@ -11,7 +11,7 @@
 #include "supersched/workflows/labels/deadlines.hpp"
 #include "supersched/workflows/labels/witness.hpp"
 #include "support/brute_force.hpp"
-#include "support/random_cases.hpp"
+#include "support/random_pipelines.hpp"
 
 namespace supersched::testing {
 namespace {
@@ -38,10 +38,12 @@ class ReferenceWalk {
   [[nodiscard]] Block after(Choice choice) const {
     Block block = case_.block;
     choice ? block.partial.cycles[*choice] = block.partial.from : ++block.partial.from;
+    if (choice && case_.machine.in_order) block.partial.order.push_back(*choice);
     return block;
   }
   [[nodiscard]] double least_cost(const Block& block) const {
-    return brute_force_optimum(block, case_.machine).value_or(kNoSchedule);
+    const auto solve = case_.machine.in_order ? brute_force_pipeline_optimum : brute_force_optimum;
+    return solve(block, case_.machine).value_or(kNoSchedule);
   }
 
   Case case_;
@@ -128,6 +130,18 @@ TEST_CASE("labels equal brute force on every kind of walk") {
                   .walk = static_cast<Walk>(seed % 3),
                   .heuristic = seed % 2 == 0 ? find_heuristic("dhasy") : erratic_heuristic(),
                   .regret = seed % 5 == 0});
+  }
+}
+
+TEST_CASE("labels equal brute force on in-order pipelines") {
+  for (unsigned seed = 0; seed < 400; ++seed) {
+    check_labels(
+        random_pipeline(seed, {.most = 6}),
+        {.solve = {.limits = {.seconds = kNoTimeLimit, .work = seed % 7 == 1 ? 1 : kNoWorkLimit},
+                   .seed = seed},
+         .walk = static_cast<Walk>(seed % 3),
+         .heuristic = seed % 2 == 0 ? find_heuristic("learned") : erratic_heuristic(),
+         .regret = seed % 7 == 0});
   }
 }
 
