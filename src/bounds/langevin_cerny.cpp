@@ -4,16 +4,21 @@
 
 #include "supersched/bounds/node_set.hpp"
 #include "supersched/bounds/rim_jain.hpp"
+#include "supersched/models/slice.hpp"
 
 namespace supersched {
 namespace {
+
+/// About a tenth of a second. On a huge block, more would only keep everything else waiting.
+constexpr std::uint64_t kMostTicks = 60'000'000;
 
 /// One pass over `order`, in which `earlier(node)` gives the arcs to nodes already passed.
 /// Nodes with a negative head take no part. In a tree, only those on the path to `exit` take up
 /// resources, or with no exit those on the path to the node being bounded.
 template <class Earlier, class Add>
 void raise_heads(const Problem& problem, std::span<const Index> order, std::span<Cycle> heads,
-                 Index exit, Earlier earlier, Add add, Budget& budget) {
+                 Index exit, Earlier earlier, Add add, Slice slice) {
+  Budget& budget = slice.budget();
   RimJain relaxation(problem);
   std::vector<Cycle> distance(problem.size(), kNoPath);
   for (Index place = 0; place < count_of(order); ++place) {
@@ -26,7 +31,7 @@ void raise_heads(const Problem& problem, std::span<const Index> order, std::span
       inputs += arc.latency < problem.kind_of(arc.node).occupancy ? 2 : 1;
     }
     // After a single input that is clear of it, a node meets nothing that the input did not.
-    if (inputs < 2 || budget.exhausted()) continue;
+    if (inputs < 2 || slice.over()) continue;
     distance[target] = 0;
     for (Index k = place; k >= 0; --k) {
       const Index node = order[k];
@@ -52,15 +57,17 @@ void raise_heads(const Problem& problem, std::span<const Index> order, std::span
 void raise_to_langevin_cerny(const Problem& problem, std::span<Cycle> heads, Budget& budget) {
   raise_heads(
       problem, problem.graph.order(), heads, kNoNode,
-      [&](Index node) { return problem.graph.predecessors(node); }, &RimJain::add, budget);
+      [&](Index node) { return problem.graph.predecessors(node); }, &RimJain::add,
+      Slice(budget).first(kMostTicks));
 }
 
 void raise_to_langevin_cerny(const Problem& problem, Tails& tails, Budget& budget) {
   const std::vector<Index> backwards(problem.graph.order().rbegin(), problem.graph.order().rend());
-  for (Index k = count_of(problem.exits) - 1; k >= 0 && !budget.exhausted(); --k) {
+  const Slice slice = Slice(budget).first(kMostTicks);
+  for (Index k = count_of(problem.exits) - 1; k >= 0 && !slice.over(); --k) {
     raise_heads(
         problem, backwards, tails.to_exit(k), problem.exits[k].node,
-        [&](Index node) { return problem.graph.successors(node); }, &RimJain::add_mirrored, budget);
+        [&](Index node) { return problem.graph.successors(node); }, &RimJain::add_mirrored, slice);
     budget.charge(problem.size());
   }
 }

@@ -3,7 +3,8 @@
 // A node cannot issue before the Rim-Jain bound of its ancestors, whose own heads were found the
 // same way. Mirrored, the same argument bounds the distance from a node to an exit, using only the
 // nodes between the two; so those tails hold from any partial schedule. Each pass takes quadratic
-// time. Once the budget is out, the remaining nodes get only what their edges imply.
+// time. After a fixed amount of work, or once the budget is out, the remaining nodes get only what
+// their edges imply.
 #pragma once
 
 #include <span>

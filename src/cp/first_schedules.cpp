@@ -5,6 +5,7 @@
 #include "supersched/bounds/lower_bound.hpp"
 #include "supersched/heuristics/dhasy_priority.hpp"
 #include "supersched/heuristics/list_scheduler.hpp"
+#include "supersched/heuristics/secure_pins.hpp"
 
 namespace supersched {
 namespace {
@@ -68,7 +69,16 @@ void settle_quickly(const Problem& problem, Incumbent& incumbent, Budget& budget
   const bool plain = !problem.has_pins && !problem.pipeline && !problem.is_tree();
   std::vector<Cycle> heads =
       plain ? settle_at_a_glance(problem, incumbent) : earliest_cycles(problem);
-  if (!incumbent.done()) settle_by_list(problem, heads, Tails(problem), incumbent, budget);
+  if (incumbent.done()) return;
+  settle_by_list(problem, heads, Tails(problem), incumbent, budget);
+  if (incumbent.unshared().schedule.empty() && !problem.pipeline && !budget.exhausted()) {
+    // The list scheduler broke a pin. Search would do better from any schedule than from none.
+    const std::optional<Problem> secured = secure_pins(problem);
+    if (auto schedule =
+            secured ? list_schedule_by(*secured, [](Index i) { return -i; }) : std::nullopt) {
+      incumbent.offer(std::move(*schedule), "secured pins");
+    }
+  }
 }
 
 }  // namespace supersched

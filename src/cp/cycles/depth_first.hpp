@@ -8,7 +8,7 @@
 
 #include "supersched/cp/cycles/frontier.hpp"
 #include "supersched/cp/settings.hpp"
-#include "supersched/cp/slice.hpp"
+#include "supersched/models/slice.hpp"
 
 namespace supersched::cycles {
 

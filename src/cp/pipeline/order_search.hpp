@@ -10,7 +10,7 @@
 
 #include "supersched/cp/pipeline/move_filter.hpp"
 #include "supersched/cp/pipeline/prefix_table.hpp"
-#include "supersched/cp/slice.hpp"
+#include "supersched/models/slice.hpp"
 
 namespace supersched::pipeline {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "supersched/cp/slice.hpp"
+#include "supersched/models/slice.hpp"
 
 namespace supersched {
 

@@ -3,7 +3,7 @@
 #include "supersched/cp/first_schedules.hpp"
 #include "supersched/cp/incumbent.hpp"
 #include "supersched/cp/settings.hpp"
-#include "supersched/cp/slice.hpp"
+#include "supersched/models/slice.hpp"
 
 namespace supersched {
 

@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "supersched/cp/incumbent.hpp"
-#include "supersched/cp/slice.hpp"
 #include "supersched/cp/windows/model.hpp"
+#include "supersched/models/slice.hpp"
 
 namespace supersched::windows {
 
