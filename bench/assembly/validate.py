@@ -79,10 +79,16 @@ class Build:
         self.compiler = clang if compiler == "clang" else [f"{self.triple}-gcc"]
         self.compiler.append(f"-mcpu={cpu}")
         self.folder.mkdir(parents=True, exist_ok=True)
+        self.files: list[Path] = arguments.assembly
+        self.expected = ""
+        if not self.files:
+            self.build_program(arguments.sources, debug=name.endswith("-g"))
+
+    def build_program(self, sources: list[str], debug: bool) -> None:
         if not (self.folder / "stb").exists():  # So that none of the host's other headers is seen.
             (self.folder / "stb").symlink_to("/usr/include/stb")
-        flags = ["-O3", "-w", "-S", f"-I{self.folder}"] + ["-g"] * name.endswith("-g")
-        self.files = [self.compile(source, flags) for source in arguments.sources]
+        flags = ["-O3", "-w", "-S", f"-I{self.folder}"] + ["-g"] * debug
+        self.files = [self.compile(source, flags) for source in sources]
         parts = [f"-DRUN_{file.stem.upper()}" for file in self.files]
         self.main = self.folder / "main.o"
         run(*self.compiler, *parts, "-O1", "-c", HERE / "programs/main.c", "-o", self.main)
@@ -107,7 +113,7 @@ class Build:
     def optimize(self, options: list[str]) -> list[list[Region]]:
         """Each file's regions. It stops everything if the new files do not behave as the old."""
         reports = []
-        outputs = [file.with_suffix(".opt.s") for file in self.files]
+        outputs = [self.folder / f"{file.stem}.opt.s" for file in self.files]
         for file, output in zip(self.files, outputs, strict=True):
             command = [self.programs / "supersched", "optimize", file, "--cpu", self.cpu]
             report = run(*command, "-o", output, "--json", *options)
@@ -115,7 +121,7 @@ class Build:
             same_lines = sorted(lines_of(file)) == sorted(lines_of(output))
             if not same_lines and "--exact-lines" not in options:
                 sys.exit(f"{output} does not have the lines of {file}")
-        if self.output_of(outputs) != self.expected:
+        if self.expected and self.output_of(outputs) != self.expected:
             sys.exit(f"{self.folder}: wrong output with {shlex.join(options)}")
         return reports
 
@@ -148,6 +154,9 @@ def main() -> int:
     parser.add_argument("--sources", nargs="+", default=SOURCES, choices=SOURCES)
     parser.add_argument(
         "--options", action="append", help="one run of optimize, as in --options='-t 1'; may repeat"
+    )
+    parser.add_argument(
+        "--assembly", nargs="+", type=Path, default=[], help="only measure, on these files"
     )
     parser.add_argument("--shuffles", type=int, default=0, help="random legal orders to run")
     arguments = parser.parse_args()

@@ -126,16 +126,16 @@ Search::Search(Refined refined, const Settings& settings)
 
 Search::~Search() = default;
 
-void Search::improve(const Problem& problem, Incumbent& incumbent, Budget& budget) {
-  if (ListState(problem).stuck()) return incumbent.prove(kInfiniteCost, "pins");
-  offer_source_order(problem, incumbent);
+void Search::improve(const Problem& pinned, Incumbent& incumbent, Budget& budget) {
+  if (ListState(pinned).stuck()) return incumbent.prove(kInfiniteCost, "pins");
+  offer_source_order(pinned, incumbent);
   if (incumbent.done()) return;
-  const std::size_t size = problem.size();
+  const std::size_t size = pinned.size();
   if (!settings_.uses(Technique::kCycleSearch) || size * size > kMostNodeCopies) {
-    return search_pipeline_windows(problem, refined_, incumbent, budget);
+    return search_pipeline_windows(pinned, refined_, incumbent, budget);
   }
   if (!orders_) orders_ = std::make_unique<Orders>(refined_, settings_, budget);
-  orders_->improve(problem, incumbent, budget);
+  orders_->improve(pinned, incumbent, budget);
 }
 
 }  // namespace supersched::pipeline
