@@ -1,4 +1,7 @@
+#!/usr/bin/env python3
 """The solver's figures in docs/performance.md, as Markdown tables. Every result is judged.
+
+Needs the Debian packages time and zstd.
 
 usage: solver.py corpus                 all blocks on all machines at 1 s: proved, time, memory
        solver.py versus PYTHON          400 random blocks beside CP-SAT, which PYTHON can import
@@ -11,7 +14,6 @@ Two machines run side by side, one on each core, unless JOBS is given.
 """
 
 import json
-import os
 import random
 import statistics
 import subprocess
@@ -20,17 +22,16 @@ import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TypeVar
 
-ROOT = Path(__file__).resolve().parent.parent
+from measure import PROGRAM, ROOT
+
 sys.path.insert(0, str(ROOT / "bench" / "peer"))
 
 from judge import TOLERANCE, compare, faults, read_reference, unproved  # noqa: E402
 from problem import MACHINES, Json, read_lines  # noqa: E402
 
 T = TypeVar("T")
-PROGRAM = ROOT / "build" / "supersched"
 INSTANCES = ROOT / "instances"
 REFERENCE = read_reference()
 TECHNIQUES = ("dominance", "nogoods", "cycle-search", "superiority", "langevin-cerny",
@@ -118,7 +119,7 @@ def corpus() -> None:
 
 
 def versus(python: str) -> None:
-    blocks = random.Random(int(os.environ.get("SEED", "1"))).sample(corpus_blocks(), 400)
+    blocks = random.Random(1).sample(corpus_blocks(), 400)
     runs = on_each_machine(
         lambda m: (solve(m, blocks, "--time-limit", 2).results, cpsat(python, m, blocks, 2))
     )

@@ -77,6 +77,8 @@ Excerpt cycles_of(const Problem& problem, const Schedule& schedule, Cycle first,
   Weight later = 0;
   for (const Exit& exit : problem.exits) {
     if (place[exit.node] != kNoNode) {
+      // The exit that ordered the two may have been left out.
+      if (!part.exits.empty()) edges.push_back({part.exits.back().node, place[exit.node], 0});
       part.exits.push_back({place[exit.node], exit.weight});
     } else if (schedule[exit.node] >= first) {
       later += exit.weight;

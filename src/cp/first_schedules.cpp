@@ -10,6 +10,9 @@
 namespace supersched {
 namespace {
 
+/// Placing takes quadratic time on a wide block, and seldom settles a large one.
+constexpr Index kMostNodesAtAGlance = 200;
+
 /// Compilers hand over code in a good order already. So place it as it comes, against the critical
 /// path, in one sweep that builds nothing else: that alone settles a third of all blocks.
 /// Gives the earliest cycles.
@@ -66,7 +69,8 @@ void settle_by_list(const Problem& problem, std::span<Cycle> heads, const Tails&
 }
 
 void settle_quickly(const Problem& problem, Incumbent& incumbent, Budget& budget) {
-  const bool plain = !problem.has_pins && !problem.pipeline && !problem.is_tree();
+  const bool plain = problem.size() <= kMostNodesAtAGlance && !problem.has_pins &&
+                     !problem.pipeline && !problem.is_tree();
   std::vector<Cycle> heads =
       plain ? settle_at_a_glance(problem, incumbent) : earliest_cycles(problem);
   if (incumbent.done()) return;

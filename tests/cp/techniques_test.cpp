@@ -5,11 +5,13 @@
 #include "cp/small_cases.hpp"
 #include "supersched/cp/cycles/applicability.hpp"
 #include "supersched/cp/dominance.hpp"
+#include "supersched/cp/excerpt.hpp"
 #include "supersched/cp/strategies/ascent.hpp"
 #include "supersched/cp/strategies/descent.hpp"
 #include "supersched/cp/strategies/exit_floors.hpp"
 #include "supersched/cp/strategies/repair.hpp"
 #include "supersched/heuristics/list_state.hpp"
+#include "supersched/instances/builtin_machines.hpp"
 
 namespace supersched::testing {
 namespace {
@@ -144,6 +146,16 @@ TEST_CASE("sharpened tails and end waste lose no optimum") {
   }
   CHECK(sharpened > 25);
   CHECK(wasteful > 25);
+}
+
+TEST_CASE("an excerpt keeps its exits in order when the one between them is left out") {
+  const Block block{.instructions = {{.class_name = "float", .occupancy = 9, .exit = 1},
+                                     {.class_name = "branch", .exit = 1},
+                                     {.class_name = "branch", .exit = 1}}};
+  const Problem problem = make_problem(block, *find_builtin_machine("realistic-4"));
+  const Excerpt excerpt = cycles_of(problem, {1, 2, 5}, 4, 6);
+  REQUIRE(excerpt.nodes == std::vector<Index>{0, 2});
+  CHECK(Tails(excerpt.problem).to_exit(1)[0] == 0);
 }
 
 TEST_CASE("each strategy alone gives valid schedules and true bounds") {
