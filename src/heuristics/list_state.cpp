@@ -164,10 +164,20 @@ void ListState::find_ready_in_pipeline() {
   if (!stuck_) now_ = soonest;
 }
 
+Cycle ListState::next_change() const {
+  Cycle next = kNever;
+  const auto consider = [&](Cycle cycle) { next = cycle > now_ ? std::min(next, cycle) : next; };
+  for (const Index node : available_) consider(earliest(node));
+  for (Index i = 0; i < problem_->size(); ++i) {
+    if (cycles_[i] != kUnscheduled) consider(cycles_[i] + problem_->kind_of(i).occupancy);
+  }
+  return next;
+}
+
 void ListState::find_ready() {
   ready_count_ = 0;
   if (pipeline_ && running()) return find_ready_in_pipeline();
-  while (running()) {
+  for (const Cycle start = now_; running();) {
     Cycle soonest = kNever;
     std::size_t ready_count = 0;
     FitByKind fits(*problem_, resources_, now_);
@@ -182,7 +192,9 @@ void ListState::find_ready() {
     }
     ready_count_ = ready_count;
     if (ready_count_ > 0) return;
-    now_ = std::max(now_ + 1, soonest);
+    // A whole empty cycle that is not the latencies' fault means that a unit is held.
+    const bool held = now_ > start && soonest <= now_ && !problem_->has_pins;
+    now_ = held ? next_change() : std::max(now_ + 1, soonest);
   }
 }
 

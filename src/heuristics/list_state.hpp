@@ -67,6 +67,8 @@ class ListState {
   void release_successors(Index node);
   void make_available(Index node);
   void find_ready();
+  /// The next cycle in which a latency or an occupancy ends.
+  [[nodiscard]] Cycle next_change() const;
   void find_ready_in_pipeline();
   [[nodiscard]] Cycle cycle_if_next(Index node) const;
   [[nodiscard]] bool too_late_for_a_pin(Index node) const;
