@@ -11,15 +11,17 @@ constexpr std::string_view kLearnedJson =
     ;
 
 Chooser model_chooser(const LearnedModel& model, const Problem& problem) {
-  if (const auto* tree = std::get_if<SharedTree>(&model)) return tree_chooser(*tree, problem);
+  if (const auto* tree = std::get_if<SharedTree>(&model)) {
+    return tree_chooser(*tree, std::make_shared<Features>(problem));
+  }
   if (const auto* network = std::get_if<SharedNetwork>(&model)) return network_chooser(*network);
   return TermValues(problem).chooser(std::get<Polynomial>(model));
 }
 
 template <DecisionTree (*kMake)()>
 Chooser published_tree_chooser(const Problem& problem) {
-  static const SharedTree tree = std::make_shared<const DecisionTree>(kMake());
-  return tree_chooser(tree, problem);
+  static const LearnedModel model = std::make_shared<const DecisionTree>(kMake());
+  return model_chooser(model, problem);
 }
 
 Chooser learned_chooser(const Problem& problem) {

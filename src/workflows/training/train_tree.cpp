@@ -76,6 +76,35 @@ PairValues sample_pairs(const Problem& problem, std::span<const Step> steps, std
   return pairs;
 }
 
+/// `optima` holds a cost for each case in which a choice matters, and 0 for the others.
+std::vector<int> count_misses(const TrainingSet& set, std::span<const double> optima,
+                              std::span<const DecisionTree> trees, const TrainingRun& run) {
+  std::vector<std::shared_ptr<const DecisionTree>> shared;
+  for (const DecisionTree& tree : trees)
+    shared.push_back(std::make_shared<const DecisionTree>(tree));
+  std::vector<int> misses(trees.size());
+  set.for_each_case(
+      run,
+      [&](std::int64_t c, const Limits& /*limits*/) {
+        std::string missed;
+        if (optima[c] == 0) return missed;
+        const Problem problem = make_problem(set.block(c), set.machine(c));
+        const auto features = std::make_shared<Features>(problem);
+        for (const auto& tree : shared) {
+          const std::optional<Schedule> schedule =
+              run_chooser(problem, tree_chooser(tree, features));
+          missed += static_cast<char>(!schedule ||
+                                      problem.in_cycles(problem.cost(*schedule)) > optima[c]);
+        }
+        return missed;
+      },
+      [&](std::int64_t /*c*/, std::string_view missed) {
+        for (std::size_t t = 0; t < missed.size(); ++t) misses[t] += missed[t];
+      },
+      [&](double share) { run.on_progress((2 + share) / 3, "scheduling"); });
+  return misses;
+}
+
 std::string names_of_features(std::span<const Index> features) {
   std::vector<std::string_view> names;
   for (const Index f : features) names.emplace_back(feature_names()[f].name);
@@ -91,6 +120,7 @@ TrainedTree train_tree(const TrainingSet& set, const TreeTraining& options,
   const std::set<std::string> held = validation_groups_of(set, options);
   PairValues training;
   PairValues validation;
+  std::vector<double> optima(set.size());
   set.for_each_case(
       run,
       [&](std::int64_t c, const Limits& limits) {
@@ -98,19 +128,21 @@ TrainedTree train_tree(const TrainingSet& set, const TreeTraining& options,
         const Labels labels =
             label_block(block, set.machine(c), {.solve = {.limits = limits, .seed = run.seed}});
         std::string bytes;
-        pack(bytes, sample_pairs(make_problem(block, set.machine(c)), labels.steps,
-                                 options.pairs_per_block, Draw(run.seed, c)));
+        pack(bytes, labels.cost.value_or(0),
+             sample_pairs(make_problem(block, set.machine(c)), labels.steps,
+                          options.pairs_per_block, Draw(run.seed, c)));
         return bytes;
       },
       [&](std::int64_t c, std::string_view bytes) {
         PairValues pairs;
-        unpack(bytes, pairs);
+        unpack(bytes, optima[c], pairs);
+        if (pairs.empty()) optima[c] = 0;
         const bool validates = held.empty() ? set.block_number(c) % kBlocksPerValidationBlock == 1
                                             : held.contains(set.group(c));
         PairValues& all = validates ? validation : training;
         all.insert(all.end(), pairs.begin(), pairs.end());
       },
-      [&](double share) { run.on_progress(share / 2, "labelling"); });
+      [&](double share) { run.on_progress(share / 3, "labelling"); });
   if (training.empty() || validation.empty()) {
     throw InputError(
         fmt::format("the {} set has no ready list with both an optimal and a non-optimal choice: "
@@ -118,7 +150,10 @@ TrainedTree train_tree(const TrainingSet& set, const TreeTraining& options,
                     training.empty() ? "training" : "validation"));
   }
   BeamOptions beam = options.beam;
-  beam.on_progress = [&](double share) { run.on_progress((1 + share) / 2, "growing trees"); };
+  beam.on_progress = [&](double share) { run.on_progress((1 + share) / 3, "growing trees"); };
+  beam.count_misses = [&](std::span<const DecisionTree> trees) {
+    return count_misses(set, optima, trees, run);
+  };
   return {learn_tree(training, validation, beam),
           held.empty() ? "every fourth block, as there is only one group"
                        : fmt::to_string(fmt::join(held, ", ")),
@@ -138,15 +173,17 @@ std::vector<Table> TrainedTree::tables() const {
                              accuracy_cell(ranked.error), Cell::number(ranked.gain, 3),
                              Cell::number(ranked.gain_ratio, 3)});
   }
-  Table levels{.title = "The best tree for each number of features",
-               .columns = {"", "accuracy %", "nodes", "features"},
-               .note = fmt::format("Grown on {} pairs, with accuracy on {} others ({}). The chosen "
-                                   "one is grown again on both.",
-                                   training_pairs, validation_pairs, validation)};
+  Table levels{
+      .title = "The best tree for each number of features",
+      .columns = {"", "accuracy %", "non-optimal", "nodes", "features"},
+      .note = fmt::format(
+          "Grown on {} pairs, with accuracy on {} others ({}). Each is grown again on both, and "
+          "then schedules all the blocks.",
+          training_pairs, validation_pairs, validation)};
   for (Index l = 0; l < count_of(learned.levels); ++l) {
     const BeamLevel& level = learned.levels[l];
     levels.rows.push_back({fmt::format("{}{}", l + 1, l == learned.chosen_level ? " chosen" : ""),
-                           accuracy_cell(level.error), level.nodes,
+                           accuracy_cell(level.error), level.misses, level.nodes,
                            names_of_features(level.features)});
   }
   return {features, levels};

@@ -153,11 +153,13 @@ void Shortlister::keep_one_contest(const Problem& problem, ResourceSet contested
                 [&](const Rival& r) { return (resources_of(problem, r.node) & prize) == 0; });
 }
 
+/// A leader with no slack before the last exit goes ahead of any rival that is well behind it.
 void Shortlister::drop_distant(Cycle length) {
   const Index leader = rivals_.front().node;
   if (exits_->watched().back().load.tail(leader) < length ||
-      exits_->workload().load(leader).occupancy > 1)
+      exits_->workload().load(leader).occupancy > 1) {
     return;
+  }
   std::erase_if(rivals_, [&](const Rival& r) {
     return r.node != leader && lead_of(leader, r.node).least >= kDistant;
   });

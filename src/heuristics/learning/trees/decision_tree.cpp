@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "supersched/heuristics/learning/features/features.hpp"
-
 namespace supersched {
 namespace {
 
@@ -32,10 +30,9 @@ std::vector<Index> DecisionTree::features() const {
   return found;
 }
 
-Chooser tree_chooser(std::shared_ptr<const DecisionTree> tree, const Problem& problem) {
-  return [tree = std::move(tree), features = std::make_shared<Features>(problem),
-          sorted = std::vector<Index>()](const ListState& state,
-                                         std::span<const Index> candidates) mutable {
+Chooser tree_chooser(std::shared_ptr<const DecisionTree> tree, std::shared_ptr<Features> features) {
+  return [tree = std::move(tree), features = std::move(features), sorted = std::vector<Index>()](
+             const ListState& state, std::span<const Index> candidates) mutable {
     sorted.assign(candidates.begin(), candidates.end());
     std::ranges::sort(sorted);
     features->look_at(state);

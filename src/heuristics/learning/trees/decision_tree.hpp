@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "supersched/heuristics/heuristic.hpp"
+#include "supersched/heuristics/learning/features/features.hpp"
 
 namespace supersched {
 
@@ -45,7 +46,8 @@ struct DecisionTree {
 };
 
 /// Scans the candidates in source order, and each that wins against the best so far replaces it.
-Chooser tree_chooser(std::shared_ptr<const DecisionTree> tree, const Problem& problem);
+/// Trees may share the features of a problem, which are then worked out once.
+Chooser tree_chooser(std::shared_ptr<const DecisionTree> tree, std::shared_ptr<Features> features);
 
 /// Algorithm 4.1 of the thesis.
 DecisionTree russell_basic_block_tree();

@@ -16,6 +16,8 @@ constexpr double kSlightImprovement = 0.01;
 /// The share of the errors that each further node must remove. The thesis weighs size against
 /// accuracy by eye; on its table 4.3 this makes the same choice.
 constexpr double kPricePerNode = 0.002;
+/// The most accurate trees of each level whose schedules are tried.
+constexpr Index kFinalistsPerLevel = 12;
 
 class TreeLearner {
  public:
@@ -104,7 +106,7 @@ void TreeLearner::filter(LearnedTree& result) const {
 std::vector<BeamLevel> TreeLearner::search(std::span<const RankedFeature> usable,
                                            const BeamOptions& options) const {
   const int depth = std::min(options.depth, count_of(usable));
-  std::vector<BeamLevel> best_by_level;
+  std::vector<BeamLevel> finalists;
   std::vector<BeamLevel> beam(1);
   for (int level = 0; level < depth; ++level) {
     std::vector<BeamLevel> wider;
@@ -123,15 +125,21 @@ std::vector<BeamLevel> TreeLearner::search(std::span<const RankedFeature> usable
                              [](const BeamLevel& l) { return std::pair(l.error, l.nodes); });
     wider.resize(std::min(count_of(wider), options.width));
     beam = std::move(wider);
-    best_by_level.push_back(beam.front());
+    const Index kept = options.count_misses ? std::min(count_of(beam), kFinalistsPerLevel) : 1;
+    finalists.insert(finalists.end(), beam.begin(), beam.begin() + kept);
   }
-  return best_by_level;
+  return finalists;
 }
 
 DecisionTree TreeLearner::grow_on_both(std::span<const Index> features) const {
   std::vector<InstanceGroup> groups = training_.tally(features);
   std::ranges::copy(validation_.tally(features), std::back_inserter(groups));
   return grow_tree(groups, tests_of(features));
+}
+
+std::pair<double, double> priced(const BeamLevel& level) {
+  const double price = 1 + kPricePerNode * level.nodes;
+  return {level.misses * price, level.error * price};
 }
 
 void sort_by_mean_place(std::vector<RankedFeature>& features) {
@@ -158,12 +166,21 @@ LearnedTree learn_tree(const PairValues& training, const PairValues& validation,
         "no feature tells these blocks' optimal choices from the others: give more blocks");
   }
   sort_by_mean_place(result.ranking);
-  result.levels = learner.search(result.ranking, options);
-  const auto chosen = std::ranges::min_element(result.levels, {}, [](const BeamLevel& level) {
-    return level.error * (1 + kPricePerNode * level.nodes);
-  });
+  std::vector<BeamLevel> finalists = learner.search(result.ranking, options);
+  if (options.count_misses) {
+    std::vector<DecisionTree> trees;
+    for (const BeamLevel& finalist : finalists)
+      trees.push_back(learner.grow_on_both(finalist.features));
+    const std::vector<int> misses = options.count_misses(trees);
+    for (std::size_t t = 0; t < trees.size(); ++t) finalists[t].misses = misses[t];
+  }
+  for (const BeamLevel& finalist : finalists) {
+    if (finalist.features.size() > result.levels.size()) result.levels.push_back(finalist);
+    result.levels.back() = std::ranges::min(result.levels.back(), finalist, {}, priced);
+  }
+  const auto chosen = std::ranges::min_element(result.levels, {}, priced);
   result.chosen_level = static_cast<Index>(chosen - result.levels.begin());
-  result.tree = learner.grow_on_both(result.levels[result.chosen_level].features);
+  result.tree = learner.grow_on_both(chosen->features);
   return result;
 }
 
