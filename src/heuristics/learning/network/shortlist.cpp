@@ -10,6 +10,8 @@ namespace {
 
 /// A rival whose tails are this much shorter than a critical leader's is not weighed.
 constexpr Cycle kDistant = 2;
+/// With the next exit further off than this, the estimates see too little to be worth their time.
+constexpr Cycle kFarthestExit = 128;
 
 bool is_pipelined(const Problem& problem, Index node) {
   return problem.kind_of(node).occupancy == 1;
@@ -179,6 +181,9 @@ Shortlist Shortlister::rank(const ListState& state, bool waits) {
     }
   }
   std::ranges::sort(rivals_, {}, [](const Rival& r) { return std::pair(-r.priority, r.node); });
+  if (!waits && exits_->watched().front().load.rough_bound(moment) > kFarthestExit) {
+    return Shortlist(rivals_.front().node);
+  }
   drop_distant(length);
   const auto tightest = std::ranges::min_element(rivals_, {}, &Rival::slack);
   if (tightest != rivals_.begin()) std::rotate(rivals_.begin() + 1, tightest, tightest + 1);
