@@ -67,8 +67,8 @@ void Placement::find_room() {
     const Lanes taken = workload_->taken(*state_, state_->now() + c);
     if (largest_lane(taken) == 0) break;
     room_.empty &= ~(1U << c);
-    one &= ~((taken + share > 1) & 1U << c);
-    two &= ~((taken > 0) & 1U << c);
+    one &= ~((taken + share > 1) & 1 << c);
+    two &= ~((taken > 0) & 1 << c);
   }
   for (int lane = 0; lane < kLaneCount; ++lane)
     room_.lanes[lane] = {all & one[lane], all & two[lane]};
