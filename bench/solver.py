@@ -34,7 +34,7 @@ from problem import MACHINES, Json, read_lines  # noqa: E402
 T = TypeVar("T")
 INSTANCES = ROOT / "instances"
 REFERENCE = read_reference()
-TECHNIQUES = ("dominance", "nogoods", "cycle-search", "superiority", "langevin-cerny",
+TECHNIQUES = ("dominance", "nogoods", "cycle-search", "langevin-cerny",
               "lengthening", "sharpening", "end-waste", "mirror", "exit-floors", "windows",
               "repair", "shaking")  # fmt: skip
 

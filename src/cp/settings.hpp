@@ -12,7 +12,7 @@ enum class Technique : std::uint8_t {
   kLengthening,
   kLangevinCerny,
   kDominance,
-  kSuperiority,
+  kSuperiority,  ///< Only on pipelines, which can have no dominance edges.
   kNogoods,
   kSharpening,
   kEndWaste,

@@ -16,7 +16,6 @@ class DepthFirst::Path {
         context_{
             ExitBounds(ranked),
             NogoodTable(ranked, settings.uses(Technique::kNogoods) ? settings.memory_bytes : 0)},
-        superiority_(ranked, settings.uses(Technique::kSuperiority)),
         regression_(ranked) {}
 
   Context& context() { return context_; }
@@ -26,7 +25,7 @@ class DepthFirst::Path {
   }
 
   void push(std::unique_ptr<CycleModel> space) {
-    if (depth_ == levels_.size()) levels_.push_back({MoveTree(*ranked_, superiority_)});
+    if (depth_ == levels_.size()) levels_.push_back({MoveTree(*ranked_)});
     Level& level = levels_[depth_++];
     level.space = std::move(space);
     level.choice.reset(level.space->choice());
@@ -102,7 +101,6 @@ class DepthFirst::Path {
 
   const RankedProblem* ranked_;
   Context context_;
-  Superiority superiority_;
   Regression regression_;
   Escapes escapes_;
   std::deque<Level> levels_;  // Those past `depth_` are kept for their memory.

@@ -8,10 +8,8 @@ void MoveTree::restart() {
   forced_.clear();
   escapes_.clear();
   forks_.clear();
-  excluded_.assign(ranked_->words(), 0);
+  unban_down_to(0);
 }
-
-NodeSet MoveTree::excluded() const { return NodeSet(excluded_).last(ranked_->words()); }
 
 bool MoveTree::is_forced(Index node) const {
   return std::ranges::find(forced_, node) != forced_.end();
@@ -33,25 +31,24 @@ void MoveTree::play(Frontier& frontier, std::uint64_t& ticks) {
     ticks += 2;
     if (!room.fits(node)) continue;
     idle = false;
-    if (!contains(excluded(), node)) issue(node);
+    if (!contains(is_banned_, node)) issue(node);
   }
   ticks += 30 + 15 * move_.size();
   if (!frontier.finished()) frontier.advance(idle && move_.empty());
 }
 
-void MoveTree::ban(const Frontier& frontier, Index node, std::uint64_t& ticks) {
-  const std::size_t words = ranked_->words();
-  excluded_.resize(excluded_.size() + words);
-  const MutableNodeSet set = MutableNodeSet(excluded_).last(words);
-  std::copy_n(set.data() - words, words, set.data());
-  include(set, node);
-  if (contains(frontier.ready(), node)) unite(set, superiority_->inferiors(node, ticks));
-  ticks += 8 + words / 2;
+void MoveTree::ban(Index node) {
+  include(is_banned_, node);
+  banned_.push_back(node);
+}
+
+void MoveTree::unban_down_to(Index count) {
+  for (; count_of(banned_) > count; banned_.pop_back()) exclude(is_banned_, banned_.back());
 }
 
 bool MoveTree::force(const Frontier& frontier, Index node, Room& room, Reason& reason) {
   if (is_forced(node)) return true;
-  if (contains(excluded(), node)) return false;
+  if (contains(is_banned_, node)) return false;
   if (!contains(frontier.ready(), node)) {
     // It waits only for predecessors at latency 0, which must then issue now too.
     for (const Arc& arc : ranked_->problem().graph.predecessors(node)) {
@@ -69,28 +66,26 @@ bool MoveTree::force(const Frontier& frontier, Index node, Room& room, Reason& r
   return true;
 }
 
-bool MoveTree::enter_next_branch(const Frontier& frontier, Fork& fork, Reason& reason,
-                                 std::uint64_t& ticks) {
+bool MoveTree::enter_next_branch(const Frontier& frontier, Fork& fork, Reason& reason) {
   const Index branch = fork.next++;
   forced_.resize(fork.forced_before);
-  excluded_.resize(fork.banned_before);
+  unban_down_to(fork.banned_before);
   if (branch > fork.first && branch <= fork.first_drop) {
     const Index refuted = escapes_[branch - 1];
-    if (!contains(excluded(), refuted)) ban(frontier, refuted, ticks);
-    fork.banned_before = count_of(excluded_);
+    if (!contains(is_banned_, refuted)) ban(refuted);
+    fork.banned_before = count_of(banned_);
   }
   Room room = frontier.room();
   for (const Index node : forced_) room.take(node);
-  ticks += 10;
   if (branch < fork.first_drop) return force(frontier, escapes_[branch], room, reason);
 
-  // Keep the most nodes first, so that a node is banned only once issuing it has failed.
+  // Each branch drops one node and keeps those listed before it.
   const Index dropped = fork.first_drop + (fork.end - 1 - branch);
   for (Index k = fork.first_drop; k < dropped; ++k) {
     if (!force(frontier, escapes_[k], room, reason)) return false;
   }
   if (is_forced(escapes_[dropped])) return false;
-  ban(frontier, escapes_[dropped], ticks);
+  ban(escapes_[dropped]);
   return true;
 }
 
@@ -101,13 +96,14 @@ bool MoveTree::next(const Frontier& frontier, const Escapes& escapes, Reason& re
   const Index first_drop = count_of(escapes_);
   escapes_.insert(escapes_.end(), escapes.drop.begin(), escapes.drop.end());
   forks_.push_back(
-      {first, first_drop, count_of(escapes_), first, count_of(forced_), count_of(excluded_)});
+      {first, first_drop, count_of(escapes_), first, count_of(forced_), count_of(banned_)});
   while (!forks_.empty()) {
     Fork& fork = forks_.back();
+    ticks += 12;
     if (fork.next == fork.end) {
       escapes_.resize(fork.first);
       forks_.pop_back();
-    } else if (enter_next_branch(frontier, fork, reason, ticks)) {
+    } else if (enter_next_branch(frontier, fork, reason)) {
       return true;
     }
   }

@@ -12,14 +12,12 @@
 #include <vector>
 
 #include "supersched/cp/cycles/regression.hpp"
-#include "supersched/cp/cycles/superiority.hpp"
 
 namespace supersched::cycles {
 
 class MoveTree {
  public:
-  MoveTree(const RankedProblem& ranked, Superiority& superiority)
-      : ranked_(&ranked), superiority_(&superiority) {}
+  explicit MoveTree(const RankedProblem& ranked) : ranked_(&ranked), is_banned_(ranked.words()) {}
 
   void restart();
 
@@ -42,19 +40,17 @@ class MoveTree {
     Index banned_before;
   };
 
-  bool enter_next_branch(const Frontier& frontier, Fork& fork, Reason& reason,
-                         std::uint64_t& ticks);
+  bool enter_next_branch(const Frontier& frontier, Fork& fork, Reason& reason);
   bool force(const Frontier& frontier, Index node, Room& room, Reason& reason);
-  void ban(const Frontier& frontier, Index node, std::uint64_t& ticks);
+  void ban(Index node);
+  void unban_down_to(Index count);
   [[nodiscard]] bool is_forced(Index node) const;
-  [[nodiscard]] NodeSet excluded() const;
 
   const RankedProblem* ranked_;
-  Superiority* superiority_;
   std::vector<Index> move_;
   std::vector<Index> forced_;  // Each after its predecessors.
-  /// One set for each ban: that node, its inferiors, and the set before. The first is empty.
-  std::vector<Word> excluded_;
+  std::vector<Index> banned_;
+  std::vector<Word> is_banned_;
   std::vector<Index> escapes_;
   std::vector<Fork> forks_;
 };

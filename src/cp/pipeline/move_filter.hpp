@@ -13,8 +13,8 @@
 
 #include <vector>
 
-#include "supersched/cp/cycles/superiority.hpp"
 #include "supersched/cp/pipeline/prefix.hpp"
+#include "supersched/cp/pipeline/superiority.hpp"
 #include "supersched/cp/settings.hpp"
 
 namespace supersched::pipeline {
@@ -35,7 +35,7 @@ class MoveFilter {
 
   const Facts* facts_;
   bool fills_gaps_;
-  cycles::Superiority superiority_;
+  Superiority superiority_;
 };
 
 }  // namespace supersched::pipeline

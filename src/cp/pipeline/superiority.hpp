@@ -11,12 +11,12 @@
 
 #include "supersched/cp/cycles/ranked_problem.hpp"
 
-namespace supersched::cycles {
+namespace supersched::pipeline {
 
 class Superiority {
  public:
   /// If not `enabled`, a node is superior only to itself.
-  Superiority(const RankedProblem& ranked, bool enabled);
+  Superiority(const cycles::RankedProblem& ranked, bool enabled);
 
   /// Worked out when first asked for, in linear time. It includes the node itself.
   NodeSet inferiors(Index node, std::uint64_t& ticks) {
@@ -27,11 +27,11 @@ class Superiority {
  private:
   void find_inferiors(Index node, std::uint64_t& ticks);
 
-  const RankedProblem* ranked_;
+  const cycles::RankedProblem* ranked_;
   NodeMatrix inferiors_;
   std::vector<Word> exits_;
   std::vector<Index> alike_;
   std::vector<Cycle> distance_;
 };
 
-}  // namespace supersched::cycles
+}  // namespace supersched::pipeline

@@ -1,12 +1,12 @@
-#include "supersched/cp/cycles/superiority.hpp"
+#include "supersched/cp/pipeline/superiority.hpp"
 
 #include <algorithm>
 
 #include "supersched/bounds/urgency.hpp"
 
-namespace supersched::cycles {
+namespace supersched::pipeline {
 
-Superiority::Superiority(const RankedProblem& ranked, bool enabled)
+Superiority::Superiority(const cycles::RankedProblem& ranked, bool enabled)
     : ranked_(&ranked),
       inferiors_(ranked.size()),
       exits_(ranked.words()),
@@ -39,4 +39,4 @@ void Superiority::find_inferiors(Index node, std::uint64_t& ticks) {
   ticks += problem.size() + problem.graph.edge_count();
 }
 
-}  // namespace supersched::cycles
+}  // namespace supersched::pipeline
