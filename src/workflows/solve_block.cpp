@@ -84,7 +84,11 @@ Result solve_block(const Block& block, const Machine& machine, const SolveOption
 Result bound_block(const Block& block, const Machine& machine) {
   const Stopwatch stopwatch;
   const Problem problem = make_problem(block, machine);
-  const double bound = problem.in_cycles(lower_bound(problem));
+  // With no work allowed, the solver tries only its cheapest bounds. If a schedule meets one of
+  // those, no dearer one can be higher.
+  const Solution quick = solve(problem, {.limits = {.work = 0}});
+  const bool met = quick.status() == Status::kOptimal;
+  const double bound = problem.in_cycles(met ? quick.cost : lower_bound(problem));
   return {.lower_bound = bound, .seconds = stopwatch.seconds()};
 }
 

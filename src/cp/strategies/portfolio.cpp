@@ -36,7 +36,7 @@ Portfolio::Portfolio(const Refined& refined, Incumbent& incumbent, const Setting
   } else {
     add(3, std::make_unique<Descent>(refined, incumbent, half));
     if (settings.uses(Technique::kExitFloors))
-      add(2, std::make_unique<ExitFloors>(refined, incumbent, half));
+      add(2, std::make_unique<ExitFloors>(refined, incumbent, settings.share(4)));
     if (settings.uses(Technique::kWindows))
       add(1, std::make_unique<WindowStrategy>(refined, incumbent, settings));
   }

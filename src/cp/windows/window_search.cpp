@@ -11,7 +11,7 @@ namespace {
 
 constexpr auto kSource = "window search";
 /// Along one path, at most about this many variables are kept in clones.
-constexpr std::size_t kStoredVariables = 500'000;
+constexpr std::size_t kStoredVariables = 200'000;
 
 std::unique_ptr<Model> clone_of(const Model& model) {
   return std::unique_ptr<Model>(static_cast<Model*>(model.clone()));
