@@ -25,12 +25,14 @@ find_package(simdjson 3 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(Zstd REQUIRED)
 
-foreach(folder models instances bounds heuristics cp workflows library)
-  add_subdirectory(src/${folder})
+# Each folder uses only those before it, which scripts/check-layers enforces.
+set(layers models bounds heuristics cp search solver formats compiler learning workflows library)
+foreach(folder IN LISTS layers)
+  add_subdirectory(${folder})
 endforeach()
 
 if(SUPERSCHED_PROGRAM)
-  add_subdirectory(src/cli)
+  add_subdirectory(cli)
   include(Package)
 endif()
 

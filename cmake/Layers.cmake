@@ -12,15 +12,6 @@ function(supersched_configure target)
   endif()
 endfunction()
 
-# Makes the current folder's headers, and no other's, visible as "supersched/<name>/...".
-# So a layer that includes one that it does not link fails to build.
-function(supersched_expose_headers target scope name)
-  set(root ${CMAKE_CURRENT_BINARY_DIR}/include)
-  file(MAKE_DIRECTORY ${root}/supersched)
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/supersched/${name} SYMBOLIC)
-  target_include_directories(${target} ${scope} $<BUILD_INTERFACE:${root}>)
-endfunction()
-
 # A feature that needs a library or a generated file says so in a .cmake file beside its code.
 function(supersched_include_features folder)
   file(GLOB_RECURSE features CONFIGURE_DEPENDS ${folder}/*.cmake)
@@ -34,7 +25,7 @@ function(supersched_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(supersched_${name} STATIC ${sources})
   supersched_configure(supersched_${name})
-  supersched_expose_headers(supersched_${name} PUBLIC ${name})
+  target_include_directories(supersched_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_link_libraries(supersched_${name} PRIVATE Boost::headers fmt::fmt)
   # The same objects serve the shared library, which takes only the functions that it calls.
   set_target_properties(supersched_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)

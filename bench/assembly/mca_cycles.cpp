@@ -11,7 +11,7 @@
 #include <llvm/MCA/InstrBuilder.h>
 #include <llvm/MCA/Pipeline.h>
 
-#include "supersched/instances/assembly/llvm/target.hpp"
+#include "compiler/assembly/llvm/target.hpp"
 
 namespace {
 

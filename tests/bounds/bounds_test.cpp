@@ -2,13 +2,13 @@
 
 #include <doctest/doctest.h>
 
-#include "supersched/bounds/edge_lengthening.hpp"
-#include "supersched/bounds/langevin_cerny.hpp"
-#include "supersched/bounds/lower_bound.hpp"
-#include "supersched/bounds/rim_jain.hpp"
-#include "supersched/instances/builtin_machines.hpp"
-#include "support/brute_force.hpp"
-#include "support/random_cases.hpp"
+#include "bounds/edge_lengthening.hpp"
+#include "bounds/langevin_cerny.hpp"
+#include "bounds/lower_bound.hpp"
+#include "bounds/rim_jain.hpp"
+#include "formats/builtin_machines.hpp"
+#include "tests/support/brute_force.hpp"
+#include "tests/support/random_cases.hpp"
 
 namespace supersched::testing {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "run.hpp"
+#include "tests/cli/run.hpp"
 
 namespace supersched::testing {
 namespace {

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "cli/run.hpp"
+#include "tests/cli/run.hpp"
 
 namespace supersched::testing {
 namespace {

@@ -1,8 +1,8 @@
 // The HTML reports, as Chromium lays them out.
 #include <doctest/doctest.h>
 
-#include "cli/report_samples.hpp"
-#include "cli/run.hpp"
+#include "tests/cli/report_samples.hpp"
+#include "tests/cli/run.hpp"
 
 namespace supersched::testing {
 namespace {

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "cli/report_samples.hpp"
-#include "cli/run.hpp"
+#include "tests/cli/report_samples.hpp"
+#include "tests/cli/run.hpp"
 
 namespace supersched::testing {
 namespace {

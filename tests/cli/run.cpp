@@ -1,4 +1,4 @@
-#include "run.hpp"
+#include "tests/cli/run.hpp"
 
 #include <cstdlib>
 #include <sstream>

@@ -7,7 +7,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "support/scratch_folder.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 namespace supersched::testing {
 

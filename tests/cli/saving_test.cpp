@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "run.hpp"
+#include "tests/cli/run.hpp"
 
 namespace supersched::testing {
 namespace {

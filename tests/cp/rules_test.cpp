@@ -1,10 +1,10 @@
 // One harness for every propagator: on small windows, no solution is lost and none is invented.
-#include "supersched/cp/windows/rules.hpp"
+#include "cp/windows/rules.hpp"
 
 #include <algorithm>
 #include <map>
 
-#include "cp/small_cases.hpp"
+#include "tests/solver/small_cases.hpp"
 
 namespace supersched::testing {
 namespace {

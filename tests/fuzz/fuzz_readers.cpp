@@ -4,15 +4,15 @@
 
 #include <sys/mman.h>
 
-#include "supersched/instances/block_file.hpp"
-#include "supersched/instances/builtin_machines.hpp"
-#include "supersched/instances/file.hpp"
-#include "supersched/instances/machine_file.hpp"
-#include "supersched/instances/record_reader.hpp"
-#include "supersched/instances/result_file.hpp"
-#include "supersched/models/checker.hpp"
-#include "supersched/models/input_error.hpp"
-#include "supersched/models/problem.hpp"
+#include "formats/block_file.hpp"
+#include "formats/builtin_machines.hpp"
+#include "formats/file.hpp"
+#include "formats/machine_file.hpp"
+#include "formats/record_reader.hpp"
+#include "formats/result_file.hpp"
+#include "models/checker.hpp"
+#include "models/input_error.hpp"
+#include "models/problem.hpp"
 
 namespace supersched {
 namespace {

@@ -1,16 +1,17 @@
 // What holds of every heuristic.
-#include "supersched/heuristics/catalog.hpp"
+#include "heuristics/catalog.hpp"
 
 #include <algorithm>
 
 #include <doctest/doctest.h>
 
-#include "supersched/models/checker.hpp"
-#include "supersched/models/input_error.hpp"
-#include "supersched/models/pipeline_order.hpp"
-#include "support/brute_force.hpp"
-#include "support/random_pipelines.hpp"
-#include "support/random_trees.hpp"
+#include "formats/model_file.hpp"
+#include "models/checker.hpp"
+#include "models/input_error.hpp"
+#include "models/pipeline_order.hpp"
+#include "tests/support/brute_force.hpp"
+#include "tests/support/random_pipelines.hpp"
+#include "tests/support/random_trees.hpp"
 
 namespace supersched::testing {
 namespace {

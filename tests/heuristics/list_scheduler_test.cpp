@@ -1,10 +1,10 @@
-#include "supersched/heuristics/list_scheduler.hpp"
+#include "heuristics/list_scheduler.hpp"
 
 #include <doctest/doctest.h>
 
-#include "supersched/models/checker.hpp"
-#include "support/brute_force.hpp"
-#include "support/random_cases.hpp"
+#include "models/checker.hpp"
+#include "tests/support/brute_force.hpp"
+#include "tests/support/random_cases.hpp"
 
 namespace supersched::testing {
 

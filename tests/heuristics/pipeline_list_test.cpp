@@ -1,10 +1,11 @@
 #include <doctest/doctest.h>
 
-#include "supersched/bounds/lower_bound.hpp"
-#include "supersched/heuristics/catalog.hpp"
-#include "supersched/models/checker.hpp"
-#include "supersched/models/pipeline_order.hpp"
-#include "support/random_pipelines.hpp"
+#include "bounds/lower_bound.hpp"
+#include "formats/model_file.hpp"
+#include "heuristics/catalog.hpp"
+#include "models/checker.hpp"
+#include "models/pipeline_order.hpp"
+#include "tests/support/random_pipelines.hpp"
 
 namespace supersched::testing {
 

@@ -1,10 +1,10 @@
 // Each heuristic on a small block for which its definition settles the answer.
 #include <doctest/doctest.h>
 
-#include "supersched/heuristics/catalog.hpp"
-#include "supersched/heuristics/priorities/balance/exit_bounds.hpp"
-#include "supersched/heuristics/priorities/exit_outlook.hpp"
-#include "supersched/instances/builtin_machines.hpp"
+#include "formats/builtin_machines.hpp"
+#include "formats/model_file.hpp"
+#include "heuristics/priorities/balance/exit_bounds.hpp"
+#include "heuristics/priorities/exit_outlook.hpp"
 
 namespace supersched::testing {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <doctest/doctest.h>
 
-#include "supersched/supersched.hpp"
-#include "support/random_cases.hpp"
+#include "library/supersched.hpp"
+#include "tests/support/random_cases.hpp"
 
 namespace supersched::testing {
 namespace {

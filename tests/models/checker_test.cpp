@@ -1,9 +1,9 @@
-#include "supersched/models/checker.hpp"
+#include "models/checker.hpp"
 
 #include <doctest/doctest.h>
 
-#include "supersched/instances/block_file.hpp"
-#include "supersched/instances/builtin_machines.hpp"
+#include "formats/block_file.hpp"
+#include "formats/builtin_machines.hpp"
 
 namespace supersched::testing {
 namespace {

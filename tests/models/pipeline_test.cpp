@@ -1,10 +1,10 @@
 #include <doctest/doctest.h>
 
-#include "supersched/instances/machine_file.hpp"
-#include "supersched/models/checker.hpp"
-#include "supersched/models/input_error.hpp"
-#include "supersched/models/pipeline_order.hpp"
-#include "support/random_pipelines.hpp"
+#include "formats/machine_file.hpp"
+#include "models/checker.hpp"
+#include "models/input_error.hpp"
+#include "models/pipeline_order.hpp"
+#include "tests/support/random_pipelines.hpp"
 
 namespace supersched::testing {
 namespace {

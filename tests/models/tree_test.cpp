@@ -1,13 +1,13 @@
-#include "supersched/models/tree.hpp"
+#include "models/tree.hpp"
 
 #include <doctest/doctest.h>
 
-#include "supersched/models/checker.hpp"
-#include "supersched/models/input_error.hpp"
-#include "supersched/models/problem.hpp"
-#include "supersched/models/validation.hpp"
-#include "support/brute_force.hpp"
-#include "support/random_trees.hpp"
+#include "models/checker.hpp"
+#include "models/input_error.hpp"
+#include "models/problem.hpp"
+#include "models/validation.hpp"
+#include "tests/support/brute_force.hpp"
+#include "tests/support/random_trees.hpp"
 
 namespace supersched::testing {
 namespace {

@@ -1,12 +1,12 @@
-#include "supersched/models/validation.hpp"
+#include "models/validation.hpp"
 
 #include <cmath>
 
 #include <doctest/doctest.h>
 
-#include "supersched/instances/builtin_machines.hpp"
-#include "supersched/models/problem.hpp"
-#include "support/refusal.hpp"
+#include "formats/builtin_machines.hpp"
+#include "models/problem.hpp"
+#include "tests/support/refusal.hpp"
 
 namespace supersched::testing {
 namespace {

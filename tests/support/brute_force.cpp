@@ -1,9 +1,9 @@
-#include "support/brute_force.hpp"
+#include "tests/support/brute_force.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "supersched/models/checker.hpp"
+#include "models/checker.hpp"
 
 namespace supersched::testing {
 namespace {

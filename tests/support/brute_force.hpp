@@ -5,9 +5,9 @@
 #include <functional>
 #include <optional>
 
-#include "supersched/models/block.hpp"
-#include "supersched/models/graph.hpp"
-#include "supersched/models/machine.hpp"
+#include "models/block.hpp"
+#include "models/graph.hpp"
+#include "models/machine.hpp"
 
 namespace supersched::testing {
 

@@ -1,11 +1,11 @@
-#include "support/random_cases.hpp"
+#include "tests/support/random_cases.hpp"
 
 #include <algorithm>
 #include <numeric>
 
 #include <fmt/format.h>
 
-#include "supersched/models/validation.hpp"
+#include "models/validation.hpp"
 
 namespace supersched::testing {
 namespace {

@@ -4,8 +4,8 @@
 #include <random>
 #include <string>
 
-#include "supersched/models/block.hpp"
-#include "supersched/models/machine.hpp"
+#include "models/block.hpp"
+#include "models/machine.hpp"
 
 namespace supersched::testing {
 

@@ -1,13 +1,13 @@
-#include "support/random_pipelines.hpp"
+#include "tests/support/random_pipelines.hpp"
 
 #include <algorithm>
 #include <stdexcept>
 
 #include <fmt/format.h>
 
-#include "supersched/models/checker.hpp"
-#include "supersched/models/pipeline_order.hpp"
-#include "supersched/models/validation.hpp"
+#include "models/checker.hpp"
+#include "models/pipeline_order.hpp"
+#include "models/validation.hpp"
 
 namespace supersched::testing {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "support/random_cases.hpp"
+#include "tests/support/random_cases.hpp"
 
 namespace supersched::testing {
 

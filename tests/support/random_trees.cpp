@@ -1,4 +1,4 @@
-#include "support/random_trees.hpp"
+#include "tests/support/random_trees.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
-#include "supersched/models/checker.hpp"
-#include "supersched/models/graph.hpp"
-#include "supersched/models/validation.hpp"
+#include "models/checker.hpp"
+#include "models/graph.hpp"
+#include "models/validation.hpp"
 
 namespace supersched::testing {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "support/random_cases.hpp"
+#include "tests/support/random_cases.hpp"
 
 namespace supersched::testing {
 

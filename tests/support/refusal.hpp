@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "supersched/models/input_error.hpp"
+#include "models/input_error.hpp"
 
 namespace supersched::testing {
 

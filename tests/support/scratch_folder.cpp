@@ -1,4 +1,4 @@
-#include "support/scratch_folder.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 #include <cstdlib>
 #include <fstream>

@@ -1,4 +1,4 @@
-#include "supersched/workflows/batch/batch.hpp"
+#include "workflows/batch/batch.hpp"
 
 #include <algorithm>
 #include <csignal>
@@ -9,10 +9,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "supersched/workflows/batch/payload.hpp"
-#include "supersched/workflows/batch/shared.hpp"
-#include "support/refusal.hpp"
-#include "support/scratch_folder.hpp"
+#include "tests/support/refusal.hpp"
+#include "tests/support/scratch_folder.hpp"
+#include "workflows/batch/payload.hpp"
+#include "workflows/batch/shared.hpp"
 
 namespace supersched::testing {
 namespace {

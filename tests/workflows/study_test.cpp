@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
-#include "supersched/workflows/exit_policy.hpp"
-#include "supersched/workflows/reports/profile_error.hpp"
-#include "supersched/workflows/reports/schedule_memo.hpp"
+#include "workflows/exit_policy.hpp"
+#include "workflows/reports/profile_error.hpp"
+#include "workflows/reports/schedule_memo.hpp"
 
 namespace supersched::testing {
 namespace {

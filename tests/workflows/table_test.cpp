@@ -1,9 +1,9 @@
-#include "supersched/workflows/output/table.hpp"
+#include "workflows/output/table.hpp"
 
 #include <doctest/doctest.h>
 
-#include "supersched/workflows/output/markup.hpp"
-#include "supersched/workflows/output/report.hpp"
+#include "workflows/output/markup.hpp"
+#include "workflows/output/report.hpp"
 
 namespace supersched::testing {
 

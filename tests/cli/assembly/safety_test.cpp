@@ -4,7 +4,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <doctest/doctest.h>
 
-#include "../run.hpp"
+#include "tests/cli/run.hpp"
 
 namespace supersched::testing {
 namespace {

@@ -1,4 +1,4 @@
-#include "interpreter.hpp"
+#include "tests/workflows/regions/interpreter.hpp"
 
 #include <algorithm>
 #include <array>

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "supersched/instances/regions/function.hpp"
+#include "compiler/regions/function.hpp"
 
 namespace supersched::testing {
 

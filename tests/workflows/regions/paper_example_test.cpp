@@ -11,11 +11,11 @@
 
 #include <doctest/doctest.h>
 
-#include "supersched/heuristics/catalog.hpp"
-#include "supersched/instances/regions/function_file.hpp"
-#include "supersched/instances/regions/regions.hpp"
-#include "supersched/workflows/schedule_block.hpp"
-#include "supersched/workflows/solve_block.hpp"
+#include "compiler/regions/function_file.hpp"
+#include "compiler/regions/regions.hpp"
+#include "formats/model_file.hpp"
+#include "solver/schedule_block.hpp"
+#include "solver/solve_block.hpp"
 
 namespace supersched::testing {
 namespace {

@@ -1,17 +1,17 @@
-#include "supersched/workflows/regions/schedule_function.hpp"
+#include "workflows/regions/schedule_function.hpp"
 
 #include <algorithm>
 #include <random>
 
 #include <doctest/doctest.h>
 
-#include "interpreter.hpp"
-#include "supersched/heuristics/catalog.hpp"
-#include "supersched/instances/builtin_machines.hpp"
-#include "supersched/instances/record_reader.hpp"
-#include "supersched/instances/regions/function_file.hpp"
-#include "supersched/workflows/schedule_block.hpp"
-#include "supersched/workflows/solve_block.hpp"
+#include "compiler/regions/function_file.hpp"
+#include "formats/builtin_machines.hpp"
+#include "formats/model_file.hpp"
+#include "formats/record_reader.hpp"
+#include "solver/schedule_block.hpp"
+#include "solver/solve_block.hpp"
+#include "tests/workflows/regions/interpreter.hpp"
 
 namespace supersched::testing {
 namespace {

@@ -1,0 +1,31 @@
+#include "bounds/edge_lengthening.hpp"
+
+namespace supersched {
+
+Cycle first_clear_distance(const Problem& problem, Index from, Index to, Cycle distance) {
+  if (distance >= problem.kind_of(from).occupancy || !problem.on_path_to(from, to)) return distance;
+  for (const Reservation& first : problem.reservations_of(from)) {
+    for (const Reservation& second : problem.reservations_of(to)) {
+      const Cycle clear = first.offset + first.length - second.offset;
+      const bool collide = first.resource == second.resource &&
+                           first.amount + second.amount > problem.capacity[first.resource] &&
+                           distance < clear &&
+                           distance + second.offset + second.length > first.offset;
+      if (collide) return first_clear_distance(problem, from, to, clear);
+    }
+  }
+  return distance;
+}
+
+void lengthen_edges(Problem& problem) {
+  problem.graph.set_latencies([&](const Edge& edge) {
+    return first_clear_distance(problem, edge.from, edge.to, edge.latency);
+  });
+}
+
+Problem with_lengthened_edges(Problem problem) {
+  lengthen_edges(problem);
+  return problem;
+}
+
+}  // namespace supersched

@@ -1,0 +1,77 @@
+// The options that the commands share, and the printing that every batch needs.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "models/block.hpp"
+#include "models/machine.hpp"
+#include "workflows/batch/batch.hpp"
+
+namespace supersched::cli {
+
+/// In percent. At 100, no exit but the first would have any weight.
+inline constexpr double kLargestExitPolicy = 99.999;
+
+struct BatchArguments {
+  std::vector<std::string> files;
+  std::vector<std::string> machine_names;  ///< From declare_machines().
+  int jobs = available_cores();
+  bool json = false;
+  std::optional<double> time_limit;
+  std::optional<std::uint64_t> work_limit;
+  double default_time_limit = Limits{}.seconds;  ///< Set it before declare_limits().
+  std::optional<double> total_time;
+  std::string output;
+  bool resume = false;
+  bool overwrite = false;
+  std::string shard;
+  std::optional<double> exit_policy;
+  std::string noun = "block";  ///< What messages call a record.
+
+  /// FILE... and --jobs.
+  void declare_inputs(Options& options, const std::string& what = "Blocks");
+  void declare_jobs(Options& options);
+  void declare_machine(Options& options);
+  /// --machine M...
+  void declare_machines(Options& options);
+  void declare_json(Options& options);
+  /// --time-limit and --work-limit. The second alone switches the default time limit off.
+  void declare_limits(Options& options);
+  void declare_total_time(Options& options);
+  /// --exit-policy, for read_block().
+  void declare_exit_policy(Options& options);
+  /// --output, --resume, --overwrite and --shard.
+  void declare_saving(Options& options);
+
+  /// The machines are loaded once.
+  [[nodiscard]] const std::vector<Machine>& machines() const;
+  [[nodiscard]] const Machine& machine() const { return machines().front(); }
+  [[nodiscard]] Limits limits() const;
+  /// The task's block on machine(), with the exit policy, if any, applied.
+  [[nodiscard]] Block read_block(const Task& task) const;
+  /// `settings` is the command's name and those of its own options that change a saved line. The
+  /// machines and the exit policy are added to it.
+  [[nodiscard]] BatchOptions batch_options(const std::string& settings) const;
+
+  /// Runs the job on the files, with a progress bar and each failure on standard error. The sink
+  /// gets only the outcomes that did not fail.
+  [[nodiscard]] ExitStatus run(const std::string& settings, const Job& job, const Sink& sink) const;
+  /// The same, but with --json it also prints every outcome's line. Without, it calls `summarize`
+  /// at the end, also after Ctrl-C.
+  [[nodiscard]] ExitStatus run_and_print(const std::string& settings, const Job& job,
+                                         const Sink& sink,
+                                         const std::function<void()>& summarize) const;
+
+ private:
+  /// `sink` gets every outcome.
+  [[nodiscard]] ExitStatus run_with_progress(const std::string& settings, const Job& job,
+                                             const Sink& sink) const;
+
+  std::string machine_name_;
+  mutable std::vector<Machine> machines_;
+};
+
+}  // namespace supersched::cli

@@ -1,0 +1,47 @@
+// A command is one file: a class, and a Registration of it. bound_command.cpp is the smallest.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "cli/options.hpp"
+
+namespace supersched::cli {
+
+enum class ExitStatus : std::uint8_t {
+  kSuccess = 0,     ///< Every block was handled, time-outs included.
+  kSomeFailed = 1,  ///< Some block was in error, or the output could not be written.
+  kWrongCall = 2,
+};
+
+class Command {
+ public:
+  virtual ~Command() = default;
+
+  virtual void declare(Options& options) = 0;
+  /// An InputError that it lets out is printed, as a wrong call.
+  virtual ExitStatus run() = 0;
+};
+
+struct CommandInfo {
+  std::string_view name;
+  std::string_view summary;   ///< One line, with no full stop.
+  std::string_view examples;  ///< Command lines, each after a line of "# comment".
+  std::unique_ptr<Command> (*make)() = nullptr;
+};
+
+/// By name.
+const std::vector<CommandInfo>& all_commands();
+void register_command(const CommandInfo& info);
+
+template <class Kind>
+struct Registration {
+  explicit Registration(CommandInfo info) {
+    info.make = []() -> std::unique_ptr<Command> { return std::make_unique<Kind>(); };
+    register_command(info);
+  }
+};
+
+}  // namespace supersched::cli

@@ -1,0 +1,118 @@
+#include "cli/command_line.hpp"
+
+#include <algorithm>
+#include <span>
+#include <sstream>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include "cli/manual.hpp"
+#include "cli/terminal.hpp"
+#include "models/input_error.hpp"
+
+namespace supersched::cli {
+namespace {
+
+constexpr std::size_t kHelpIndent = 28;
+constexpr std::size_t kHelpWidth = 96;
+
+std::string wrapped_for_help(std::string text) {
+  constexpr std::size_t kRoom = kHelpWidth - kHelpIndent;
+  for (std::size_t start = 0; text.size() - start > kRoom;) {
+    const std::size_t space = text.rfind(' ', start + kRoom);
+    if (space == std::string::npos || space < start) break;
+    text[space] = '\n';
+    start = space + 1;
+  }
+  return text;
+}
+
+std::string examples_for_help(std::string_view examples) {
+  std::string text = "Examples:";
+  for (const std::string_view line : lines_of(examples)) text += fmt::format("\n  {}", line);
+  return text;
+}
+
+void add_to_parser(CLI::App& parser, const Option& option) {
+  const std::string help = wrapped_for_help(option.description());
+  CLI::Option* const added = option.is_flag()
+                                 ? parser.add_flag(option.names())->disable_flag_override()
+                                 : parser.add_option(option.names(), CLI::callback_t());
+  added->description(help)->required(option.is_required);
+  if (option.is_advanced) added->group("Advanced");
+  if (option.is_flag()) return;
+  const bool several = option.takes_several || (option.is_list() && option.positional());
+  added->option_text(option.positional() ? " " : option.value_name());
+  if (option.is_list()) added->expected(1, -1)->allow_extra_args(several)->take_all();
+  if (several && !option.positional()) added->delimiter(',');
+}
+
+/// False if it has printed help instead.
+bool parse_or_help(CLI::App& parser, std::span<const char* const> words) {
+  parser.get_formatter()->column_width(kHelpIndent);
+  try {
+    parser.parse(static_cast<int>(words.size()), words.data());
+    return true;
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    parser.exit(request, text);
+    print(text.str());
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{}; see {} --help", error.what(), parser.get_name()));
+  }
+}
+
+/// `words` starts with the command's name.
+std::unique_ptr<Command> parse_command(const CommandInfo& info,
+                                       std::span<const char* const> words) {
+  std::unique_ptr<Command> command = info.make();
+  Options options;
+  command->declare(options);
+  CLI::App parser(fmt::format("{}.", info.summary), fmt::format("supersched {}", info.name));
+  parser.footer(examples_for_help(info.examples));
+  for (const Option& option : options.all()) add_to_parser(parser, option);
+  if (!parse_or_help(parser, words)) return nullptr;
+  for (const Option& option : options.all()) {
+    const std::string names = option.names();
+    const CLI::Option& given = *parser.get_option(names.substr(names.find(',') + 1));
+    if (given.count() > 0) option.assign(given.results());
+  }
+  return command;
+}
+
+void answer_without_command(std::span<const char* const> words) {
+  std::vector<std::string_view> names;
+  CLI::App parser(fmt::format("{}.", kProgramSummary), "supersched");
+  parser.footer(examples_for_help(kProgramExamples));
+  parser.set_version_flag("--version", "supersched " SUPERSCHED_VERSION);
+  const CLI::Option* const man = parser.add_flag("--man-page")->group("");
+  const CLI::Option* const completion = parser.add_flag("--bash-completion")->group("");
+  for (const CommandInfo& info : all_commands()) {
+    names.push_back(info.name);
+    parser.add_subcommand(std::string(info.name), wrapped_for_help(std::string(info.summary)))
+        ->group("Commands");
+  }
+  if (words.size() < 2 || words[1][0] != '-') {
+    throw InputError(fmt::format(
+        "{}; the commands are {}; see supersched --help",
+        words.size() < 2 ? "a command is needed" : fmt::format("unknown command {:?}", words[1]),
+        fmt::join(names, ", ")));
+  }
+  if (!parse_or_help(parser, words)) return;
+  if (man->count() + completion->count() == 0) throw InputError("the command must come first");
+  print(man->count() > 0 ? man_page() : bash_completion());
+}
+
+}  // namespace
+
+std::unique_ptr<Command> parse_command_line(int argc, const char* const* argv) {
+  const std::span words(argv, argc);
+  const auto info = std::ranges::find(all_commands(), argc > 1 ? words[1] : "", &CommandInfo::name);
+  if (info != all_commands().end()) return parse_command(*info, words.subspan(1));
+  answer_without_command(words);
+  return nullptr;
+}
+
+}  // namespace supersched::cli

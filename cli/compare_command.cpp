@@ -1,0 +1,97 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "cli/report_arguments.hpp"
+#include "cli/terminal.hpp"
+#include "heuristics/catalog.hpp"
+#include "workflows/reports/compare.hpp"
+#include "workflows/reports/compare_report.hpp"
+
+namespace supersched::cli {
+namespace {
+
+class CompareCommand final : public Command {
+ public:
+  void declare(Options& options) override {
+    arguments_.declare(options,
+                       "Built-in names, or files from train or tune (default: all built in)");
+    options.add("--results NAME=FILE", results_,
+                "Add your own scheduler's results, which are verified first");
+    options.add("--solved FILE", solved_, "Reuse the results of an earlier solve");
+    options.add("--focus NAME", focus_,
+                "The scheduler whose worst blocks and wins are shown (default: the first of "
+                "--results, else of --heuristic, else dhasy)");
+  }
+
+  ExitStatus run() override {
+    ReportPlan plan{.report = {.command = "compare", .title = "Schedulers against the optimum"}};
+    const Comparison comparison = load(plan);
+    const std::vector<std::string> names = comparison.scheduler_names();
+    std::vector totals(comparison.machines.size(),
+                       CompareTotals(names, focus(names), arguments_.worst));
+    bool faulty = false;
+    plan.settings = fmt::format("{}", fmt::join(names, ","));
+    plan.job = compare_job(comparison);
+    plan.add = [&](Index m, const MeasuredBlock& block) {
+      totals[m].add(block, [&](std::string_view fault) {
+        complain(fmt::format("{}: {}", comparison.machines[m].name, fault));
+        faulty = true;
+      });
+    };
+    plan.section = [&](Index m) { return totals[m].section(comparison.machines[m]); };
+    const ExitStatus status = arguments_.run(std::move(plan));
+    return faulty ? ExitStatus::kSomeFailed : status;
+  }
+
+ private:
+  Comparison load(ReportPlan& plan) const {
+    Comparison comparison{.machines = arguments_.batch.machines(),
+                          .heuristics = arguments_.heuristics(builtin_heuristic_names()),
+                          .options = arguments_.heuristic_options()};
+    const auto read = [&](const std::string& path) {
+      return load_saved_results(plan.reads.emplace_back(path), comparison.machines);
+    };
+    for (const std::string& text : results_) {
+      const std::size_t equals = text.find('=');
+      if (equals == 0 || equals == std::string::npos || equals + 1 == text.size()) {
+        throw InputError(fmt::format("--results takes NAME=FILE, not '{}'", text));
+      }
+      comparison.outsiders.push_back({text.substr(0, equals), read(text.substr(equals + 1))});
+    }
+    if (!solved_.empty()) {
+      comparison.solved = read(solved_);
+      plan.report.method =
+          "Its saved results are used for the blocks that have one for the machine.";
+    }
+    return comparison;
+  }
+
+  [[nodiscard]] Index focus(const std::vector<std::string>& names) const {
+    if (focus_.empty() && !(results_.empty() && arguments_.heuristic_names.empty())) return 0;
+    const auto name = std::ranges::find(names, focus_.empty() ? "dhasy" : focus_);
+    if (name == names.end()) {
+      throw InputError(
+          fmt::format("--focus must be one of {}, not '{}'", fmt::join(names, ", "), focus_));
+    }
+    return static_cast<Index>(name - names.begin());
+  }
+
+  ReportArguments arguments_;
+  std::vector<std::string> results_;
+  std::string solved_;
+  std::string focus_;
+};
+
+const Registration<CompareCommand> kCompare({
+    .name = "compare",
+    .summary = "Measure how far heuristics and your own scheduler are from optimal",
+    .examples = R"(
+        # Every heuristic on two machines, with a page of plots
+        supersched compare blocks.jsonl -m realistic-1 realistic-4 --html report.html
+        # Your own scheduler beside them, reusing optima that you have
+        supersched compare blocks.jsonl -m ideal-2 --results mine=mine.jsonl --solved best.jsonl)",
+});
+
+}  // namespace
+}  // namespace supersched::cli

@@ -1,0 +1,101 @@
+#include <fmt/format.h>
+
+#include "cli/batch_arguments.hpp"
+#include "cli/side_files.hpp"
+#include "cli/terminal.hpp"
+#include "formats/machine_file.hpp"
+#include "formats/model_file.hpp"
+#include "models/input_error.hpp"
+#include "solver/schedule_block.hpp"
+#include "solver/solve_block.hpp"
+#include "workflows/find_block.hpp"
+#include "workflows/output/dot_graph.hpp"
+#include "workflows/output/schedule_chart.hpp"
+
+namespace supersched::cli {
+namespace {
+
+class ShowCommand final : public Command {
+ public:
+  void declare(Options& options) override {
+    options.add("FILE", arguments_.files, "The files that hold the block").required();
+    options.add("--name N", name_, "The block's name; not needed if there is only one block");
+    options.add("--index I", index_, "Or its position in the input, from 0");
+    options.add("-m,--machine M", machine_name_,
+                "Schedule it for this machine, built in or a file");
+    options.add("--heuristic H...", heuristic_names_, "Draw these schedules beside the optimal one")
+        .several();
+    options.add("--dot FILE", dot_, "Write the graph there; the default is -, standard output");
+    options.add("--svg FILE", svg_, "Write the schedule there; - is standard output");
+    arguments_.declare_limits(options);
+  }
+
+  ExitStatus run() override {
+    check_call();
+    const Machine machine = machine_name_.empty() ? Machine{} : load_machine(machine_name_);
+    const Block block = find_block(arguments_.files, name_, index_, machine);
+    std::vector<TitledSchedule> schedules;
+    if (!machine_name_.empty()) schedules = schedule(block, machine);
+    if (!dot_.empty() || svg_.empty()) {
+      emit(dot_, to_dot(block, schedules.empty() ? Schedule{} : schedules.back().cycles));
+    }
+    if (!svg_.empty()) emit(svg_, schedule_chart(block, machine, schedules));
+    return ExitStatus::kSuccess;
+  }
+
+ private:
+  void check_call() const {
+    if (!svg_.empty() && machine_name_.empty()) throw InputError("--svg needs a --machine");
+    if (svg_.empty() && !heuristic_names_.empty()) throw InputError("--heuristic needs --svg");
+    if (!svg_.empty() && svg_ == dot_) throw InputError("--dot and --svg need different files");
+    for (const std::string& path : {dot_, svg_}) {
+      if (path != "-") {
+        require_safe_to_write(path, {arguments_.files, {machine_name_}, heuristic_names_});
+      }
+    }
+  }
+
+  /// The exact solver's comes last.
+  [[nodiscard]] std::vector<TitledSchedule> schedule(const Block& block,
+                                                     const Machine& machine) const {
+    std::vector<TitledSchedule> schedules;
+    const auto add = [&](std::string_view by, Result result) {
+      if (!result.cost) {
+        throw InputError(fmt::format("{} found no schedule that keeps the pins", by));
+      }
+      schedules.push_back(titled_schedule(by, *result.cost, std::move(result.cycles)));
+    };
+    for (const std::string& name : heuristic_names_) {
+      add(name, schedule_block(block, machine, find_heuristic(name)));
+    }
+    const Result exact = solve_block(block, machine, {.limits = arguments_.limits()});
+    add(exact.status == Status::kOptimal ? "optimal" : (exact.cost ? "best found" : "the solver"),
+        exact);
+    return schedules;
+  }
+
+  static void emit(const std::string& path, std::string_view text) {
+    path.empty() || path == "-" ? print(text) : write_file(path, text);
+  }
+
+  BatchArguments arguments_;
+  std::optional<std::string> name_;
+  std::optional<std::uint64_t> index_;
+  std::string machine_name_;
+  std::vector<std::string> heuristic_names_;
+  std::string dot_;
+  std::string svg_;
+};
+
+const Registration<ShowCommand> kShow({
+    .name = "show",
+    .summary = "Draw one block's graph (DOT) and its schedule (SVG)",
+    .examples = R"(
+        # The graph, through Graphviz
+        supersched show blocks.jsonl --name loop | dot -Tpdf > loop.pdf
+        # DHASY's schedule beside the optimal one
+        supersched show blocks.jsonl --name loop -m realistic-4 --heuristic dhasy --svg loop.svg)",
+});
+
+}  // namespace
+}  // namespace supersched::cli

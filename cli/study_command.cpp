@@ -1,0 +1,67 @@
+#include <fmt/format.h>
+
+#include "cli/report_arguments.hpp"
+#include "workflows/reports/study_report.hpp"
+
+namespace supersched::cli {
+namespace {
+
+class StudyCommand final : public Command {
+ public:
+  StudyCommand() { arguments_.batch.default_time_limit = 1; }
+
+  void declare(Options& options) override {
+    arguments_.declare(options,
+                       "Built-in names, or files from train or tune (default: dhasy, g-star)");
+    options.add("--policy P...", policies_, "The percentages of the fixed policies").several();
+    options.add("--trials N", trials_, "How many profiles to sample, of each kind")
+        .at_least(1)
+        .at_most(1000);
+    options.add("--branch-samples FILE", samples_,
+                "Your own distributions: a line for each branch, with an array of percentages");
+  }
+
+  ExitStatus run() override {
+    const Study study{
+        arguments_.batch.machines(), arguments_.heuristics({"dhasy", "g-star"}),
+        arguments_.heuristic_options(), study_scenarios(policies_, trials_),
+        ProfileError(samples_.empty() ? builtin_branch_samples() : read_branch_samples(samples_))};
+    const std::vector<std::string> names = study.scheduler_names();
+    std::vector totals(study.machines.size(),
+                       StudyTotals(names, study.scenarios, arguments_.worst));
+    return arguments_.run({
+        .report = {.command = "study",
+                   .title = "What a wrong or missing profile costs",
+                   .method = fmt::format(
+                       "Each scheduler is told the true exit weights (perfect), weights as if "
+                       "profiled on 1 or 30 inputs ({} trials each), or that every side exit is "
+                       "taken p% of the time. Its schedules are scored with the true weights.",
+                       trials_)},
+        .settings = fmt::format("{} policies {} trials {}", fmt::join(names, ","),
+                                fmt::join(policies_, ","), trials_),
+        .reads = {samples_},
+        .job = study_job(study),
+        .add = [&](Index m, const MeasuredBlock& block) { totals[m].add(block); },
+        .section = [&](Index m) { return totals[m].section(study.machines[m]); },
+    });
+  }
+
+ private:
+  ReportArguments arguments_;
+  std::vector<double> policies_{0, 1, 25, 50, 75, 90};
+  int trials_ = 10;
+  std::string samples_;
+};
+
+const Registration<StudyCommand> kStudy({
+    .name = "study",
+    .summary = "Measure what an inaccurate profile, or none, costs each scheduler",
+    .examples = R"(
+        # Chase et al.'s experiment, with a page of plots
+        supersched study blocks.jsonl -m realistic-1 realistic-4 --html study.html
+        # Other policies, and your own branches' behaviour
+        supersched study blocks.jsonl -m ideal-2 --policy 10 50 --branch-samples branches.jsonl)",
+});
+
+}  // namespace
+}  // namespace supersched::cli

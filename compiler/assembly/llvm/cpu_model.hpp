@@ -1,0 +1,20 @@
+// LLVM's scheduling model of a CPU, as a machine.
+#pragma once
+
+#include <vector>
+
+#include <llvm/MC/MCSubtargetInfo.h>
+
+#include "compiler/assembly/decoder.hpp"
+
+namespace supersched::assembly {
+
+/// LLVM's classes that need the same of the pipeline share one class, which is named after that.
+struct CpuModel {
+  explicit CpuModel(const llvm::MCSubtargetInfo& subtarget);
+
+  Machine machine;
+  std::vector<Index> classes;  ///< For each of LLVM's; kNoClass if it describes no instruction.
+};
+
+}  // namespace supersched::assembly

@@ -1,0 +1,94 @@
+#include "compiler/regions/region_graph.hpp"
+
+#include <algorithm>
+
+namespace supersched {
+namespace {
+
+Effects effects_of(const Region& region, Index i, bool speculate_loads) {
+  const Operation& operation = region.operations[i];
+  const bool loads = operation.kind == OperationKind::kLoad;
+  const bool calls = operation.kind == OperationKind::kCall;
+  return {.defs = operation.defs,
+          .uses = operation.uses,
+          .alias = calls ? kAnyMemory : operation.alias,
+          .reads_memory = loads || calls,
+          .writes_memory = calls || operation.kind == OperationKind::kStore,
+          .may_trap = operation.kind == OperationKind::kDiv || (loads && !speculate_loads),
+          .may_not_return = calls,
+          // The graph does not say where a branch in mid-block goes.
+          .is_barrier = operation.transfers_control() && !region.is_end(i)};
+}
+
+/// Decides which writes may move above which branches.
+class Guards {
+ public:
+  explicit Guards(const Region& region) : region_(region), live_in_(find_live_in(region)) {}
+
+  /// Whether a write to `reg` at or below `node` must stay below the branch that leads to `node`.
+  /// If not, the register may now carry a value into `node`, so no sibling's write may follow it
+  /// up. Likelier nodes ask first.
+  bool holds_back(Index node, Register reg) {
+    const RegionNode& fork = region_.nodes[region_.nodes[node].parent];
+    if (std::ranges::binary_search(fork.live_out, reg)) return true;
+    for (const Index sibling : fork.children) {
+      if (sibling != node && std::ranges::binary_search(live_in_[sibling], reg)) return true;
+    }
+    RegisterSet& own = live_in_[node];
+    const auto place = std::ranges::lower_bound(own, reg);
+    if (place == own.end() || *place != reg) own.insert(place, reg);
+    return false;
+  }
+
+ private:
+  const Region& region_;
+  std::vector<RegisterSet> live_in_;
+};
+
+/// Reads come before writes within a cycle, and writes to one place complete in their order.
+Cycle latency_between(const Region& region, const Dependence& dependence) {
+  // What waits for an end must also land below it.
+  const Cycle least = region.is_end(dependence.from) ? 1 : 0;
+  if (dependence.hazard == Hazard::kAnti) return least;
+  if (dependence.hazard != Hazard::kTrue) return 1;
+  return std::max(least, region.operations[dependence.from].instruction.latency);
+}
+
+}  // namespace
+
+RegionFlow find_flow(const Region& region, bool speculate_loads) {
+  RegionFlow flow;
+  Guards guards(region);
+  DependenceBuilder builder(region.register_count);
+  std::vector<DependenceBuilder::Mark> after_node;
+  Index i = 0;
+  for (Index k = 0; k < count_of(region.nodes); ++k) {
+    const RegionNode& node = region.nodes[k];
+    if (k > 0) builder.rewind(after_node[node.parent]);
+    if (k > 0 && region.nodes[node.parent].forks) {
+      builder.pass_branch(region.nodes[node.parent].end,
+                          [&guards, k](Register reg) { return guards.holds_back(k, reg); });
+    }
+    for (; i <= node.end; ++i) builder.add(i, effects_of(region, i, speculate_loads));
+    for (const Register reg : node.live_out) {
+      const Index writer = builder.last_writer(reg);
+      if (writer >= 0) flow.escapes.push_back({writer, reg, k});
+    }
+    after_node.push_back(builder.mark());
+  }
+  flow.dependences = std::move(builder).take();
+  // An end never leaves its node, so it may share a cycle with the branch above.
+  std::erase_if(flow.dependences, [&](const Dependence& dependence) {
+    return dependence.hazard == Hazard::kControl && region.is_end(dependence.to);
+  });
+  return flow;
+}
+
+Block to_treegion(const Region& region, bool speculate_loads) {
+  Block block = region.outline();
+  block.edges = to_edges(find_flow(region, speculate_loads).dependences,
+                         [&](const Dependence& each) { return latency_between(region, each); });
+  return block;
+}
+
+}  // namespace supersched

@@ -1,0 +1,43 @@
+#include "compiler/regions/regions.hpp"
+
+#include <fmt/format.h>
+
+#include "compiler/regions/region_graph.hpp"
+#include "compiler/regions/renaming.hpp"
+#include "compiler/regions/tail_duplication.hpp"
+#include "formats/json.hpp"
+#include "models/graph.hpp"
+#include "models/validation.hpp"
+
+namespace supersched {
+namespace {
+
+/// The same problem as a plain superblock, which other tools read too.
+void flatten_spine(Block& block) {
+  block.edges = edges_with_implied(block, exits_of(block));
+  block.nodes.clear();
+  for (Instruction& instruction : block.instructions) instruction.node = 0;
+}
+
+}  // namespace
+
+FormedFunction form_function(Function function, const RegionKind& kind, const Machine& machine) {
+  duplicate_tails(function, kind.growth, kind.max_growth);
+  const std::vector<RegisterSet> live_in = find_live_in(function);
+  FormedFunction formed;
+  for (const RegionShape& shape : form_regions(function, kind.growth)) {
+    const Index root = shape.front().block;
+    Region& region = formed.regions.emplace_back(cut_region(function, live_in, shape));
+    rename_values(region, machine);
+    Block& block = formed.blocks.emplace_back(to_treegion(region, machine.speculate_loads));
+    block.name = fmt::format("{}:bb{}", function.name, root);
+    block.group = function.group;
+    block.frequency = function.blocks[root].count;
+    if (kind.growth != Growth::kAll) flatten_spine(block);
+    within("block", root, [&] { validate(block); });
+  }
+  formed.function = std::move(function);
+  return formed;
+}
+
+}  // namespace supersched

@@ -1,0 +1,100 @@
+#include "formats/block_file.hpp"
+
+#include <fmt/format.h>
+
+#include "formats/block_json.hpp"
+#include "formats/dot/block_dot.hpp"
+#include "formats/dot/plain_dot.hpp"
+#include "formats/json_line.hpp"
+#include "formats/record_reader.hpp"
+#include "models/validation.hpp"
+
+namespace supersched {
+namespace {
+
+/// A name that comes first, as most do, can be read even if what follows is broken.
+std::optional<std::string> leading_name(std::string_view text) {
+  constexpr std::size_t kLongestHead = 4096;
+  const std::string_view head = text.substr(0, kLongestHead);
+  const std::size_t end = head.find("\",");
+  if (end == std::string_view::npos) return {};
+  const JsonDocument document(std::string(head.substr(0, end + 1)) + '}');
+  const std::optional<Json> name = document.root().find("name");
+  return name ? std::optional<std::string>(name->text()) : std::nullopt;
+}
+
+std::optional<std::string> stated_name(const Record& record) {
+  try {
+    if (record.format == Format::kDot) {
+      std::string name = dot_graph_name(record.text);
+      return name.empty() ? std::nullopt : std::optional(std::move(name));
+    }
+    if (std::optional<std::string> name = leading_name(record.text)) return name;
+  } catch (const InputError&) {  // Its first string is not a field of the block itself.
+  }
+  try {
+    const JsonDocument document(record);
+    if (const auto name = document.root().find("name")) return std::string(name->text());
+  } catch (const std::exception&) {  // The fault is reported by whoever parses the record.
+  }
+  return {};
+}
+
+JsonDocument block_document(const Record& record) {
+  if (record.format == Format::kDot) return JsonDocument(dot_to_json(record.text));
+  return JsonDocument(record);
+}
+
+Block valid_block(Json root, const Record& record, const Machine& machine) {
+  Block block = block_from_json(root, record, machine);
+  validate(block);
+  return block;
+}
+
+}  // namespace
+
+Block parse_block(const Record& record, const Machine& machine) {
+  return valid_block(block_document(record).root(), record, machine);
+}
+
+std::string convert_block(const Record& record, Format format) {
+  const JsonDocument document = block_document(record);
+  const Block block = valid_block(document.root(), record, {});
+  // What is not stated stays so, for a machine's defaults to apply; but the defaults that come from
+  // the file's name are written out.
+  JsonLine line;
+  line.add("name", block.name).add("group", block.group);
+  for (const Json field : document.root().fields()) {
+    if (field.name() != "name" && field.name() != "group")
+      line.add_json(field.name(), field.minified());
+  }
+  const std::string json = line.finish();
+  return format == Format::kDot ? json_to_dot(JsonDocument(json).root()) : json;
+}
+
+std::string record_name(const Record& record) {
+  return stated_name(record).value_or(record.default_name());
+}
+
+std::string describe_fault(const Record& record, std::string_view cause, std::string_view noun) {
+  constexpr std::size_t kLongestCause = 4000;  // It may quote a name of any length.
+  cause = cause.substr(0, kLongestCause);
+  if (record.format == Format::kUnreadable) return fmt::format("{}: {}", record.place(), cause);
+  return fmt::format("{}: {} {}: {}", record.place(), noun, quoted_excerpt(record_name(record)),
+                     cause);
+}
+
+std::vector<Block> read_blocks(std::span<const std::string> paths, const Machine& machine) {
+  std::vector<Block> blocks;
+  RecordReader reader(paths);
+  while (const std::optional<Record> record = reader.next()) {
+    try {
+      blocks.push_back(parse_block(*record, machine));
+    } catch (const InputError& error) {
+      throw InputError(describe_fault(*record, error.what()));
+    }
+  }
+  return blocks;
+}
+
+}  // namespace supersched

@@ -1,0 +1,114 @@
+#include "formats/input_file.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "formats/decompressor.hpp"
+#include "models/input_error.hpp"
+
+namespace supersched {
+namespace {
+
+/// The length of the first of the extensions that the path ends in, in any letter case; or 0.
+std::size_t extension_among(std::string_view path,
+                            std::initializer_list<std::string_view> extensions) {
+  for (const std::string_view extension : extensions) {
+    const std::size_t size = extension.size();
+    if (path.size() >= size && ::strncasecmp(&path[path.size() - size], &extension[0], size) == 0) {
+      return size;
+    }
+  }
+  return 0;
+}
+
+bool has_input_extension(std::string_view path) {
+  return has_dot_extension(path) ||
+         extension_among(without_compression(path), {".json", ".jsonl", ".ndjson"}) > 0;
+}
+
+std::vector<std::string> files_below(const std::string& folder) {
+  std::vector<std::string> files;
+  for (std::filesystem::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+    if (entry->path().filename().native().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (!entry->is_directory() && has_input_extension(entry->path().native())) {
+      files.push_back(entry->path());
+    }
+  }
+  if (files.empty()) throw InputError(folder + ": the folder has no .json, .jsonl or .dot file");
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace
+
+std::string_view without_compression(std::string_view path) {
+  return path.substr(0, path.size() - extension_among(path, {".gz", ".zst"}));
+}
+
+bool has_dot_extension(std::string_view path) {
+  return extension_among(without_compression(path), {".dot", ".gv"}) > 0;
+}
+
+std::vector<std::string> input_files(std::span<const std::string> paths) {
+  std::vector<std::string> files;
+  for (const std::string& path : paths) {
+    std::error_code error;
+    if (path != kStandardInput && std::filesystem::is_directory(path, error)) {
+      std::ranges::move(files_below(path), std::back_inserter(files));
+    } else if (error) {
+      throw InputError(fmt::format("{}: {}", path, error.message()));
+    } else {
+      files.push_back(path);
+    }
+  }
+  return files;
+}
+
+InputFile::InputFile(const std::string& path)
+    : file_(path == kStandardInput ? File(::dup(STDIN_FILENO), "standard input")
+                                   : File(path, O_RDONLY)) {}
+
+InputFile::~InputFile() = default;
+
+std::size_t InputFile::read(std::span<char> into) {
+  if (decompressor_) return read_compressed(into);
+  const bool first = bytes_read_ == 0;
+  const std::size_t count = read_stored(into);
+  if (first) decompressor_ = Decompressor::for_stream({into.data(), count});
+  if (!decompressor_) return count;
+  compressed_.assign(into.data(), count);
+  compressed_.resize(into.size());
+  unread_ = {compressed_.data(), count};
+  return read_compressed(into);
+}
+
+bool InputFile::ready(std::chrono::milliseconds patience) const {
+  pollfd wanted{descriptor(), POLLIN, 0};
+  return !unread_.empty() || ::poll(&wanted, 1, static_cast<int>(patience.count())) > 0;
+}
+
+std::size_t InputFile::read_stored(std::span<char> into) {
+  const std::size_t count = file_.read(into);
+  bytes_read_ += count;
+  return count;
+}
+
+std::size_t InputFile::read_compressed(std::span<char> into) {
+  while (true) {
+    if (const std::size_t count = decompressor_->step(unread_, into)) return count;
+    if (!unread_.empty()) continue;
+    unread_ = {compressed_.data(), read_stored(compressed_)};
+    if (!unread_.empty()) continue;
+    if (decompressor_->complete()) return 0;
+    throw InputError("the compressed file is cut short");
+  }
+}
+
+}  // namespace supersched

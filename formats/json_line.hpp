@@ -1,0 +1,63 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "formats/json_syntax.hpp"
+
+namespace supersched {
+
+/// Writes one JSON object straight to text. It is for what is written once a block, where building
+/// a document first would take longer than solving. Keys are the program's own and not escaped.
+class JsonLine {
+ public:
+  JsonLine& add(std::string_view key, std::string_view text);
+  JsonLine& add(std::string_view key, double number);
+  JsonLine& add(std::string_view key, std::span<const std::int32_t> numbers);
+  template <std::integral T>
+  JsonLine& add(std::string_view key, T value) {
+    if constexpr (std::same_as<T, bool>) return add_json(key, value ? "true" : "false");
+    return add_json(key, std::to_string(value));
+  }
+  /// `json` is a whole value, written as it is.
+  JsonLine& add_json(std::string_view key, std::string_view json);
+
+  /// The object, with no newline. The line is spent.
+  [[nodiscard]] std::string finish();
+
+ private:
+  void begin_field(std::string_view key);
+
+  std::string text_ = "{";
+};
+
+/// As short as can be read back exactly; null if it is not finite.
+std::string json_number(double number);
+
+/// A JSON array of `write(item)`, which gives JSON text, for each item.
+template <class Items, class Write>
+std::string json_array(const Items& items, Write write) {
+  std::string text = "[";
+  for (const auto& item : items) {
+    if (text.size() > 1) text += ',';
+    text += write(item);
+  }
+  return text += ']';
+}
+
+/// The same for an object, where `name` gives an item's key.
+template <class Items, class Name, class Write>
+std::string json_object(const Items& items, Name name, Write write) {
+  std::string text = json_array(items, [&](const auto& item) {
+    return json_string(std::invoke(name, item)) + ':' + write(item);
+  });
+  text.front() = '{';
+  text.back() = '}';
+  return text;
+}
+
+}  // namespace supersched

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "formats/record.hpp"
+#include "models/machine.hpp"
+
+namespace supersched {
+
+/// The built-in machine of that name, or else the one in that file. Throws InputError.
+Machine load_machine(const std::string& name_or_path);
+
+/// A valid machine, or an InputError.
+Machine parse_machine(const Record& record);
+
+/// One line, as a machine file.
+std::string machine_to_json(const Machine& machine);
+
+}  // namespace supersched

@@ -1,0 +1,24 @@
+// The files that `train` and `tune` write. docs/learning.md defines the format.
+#pragma once
+
+#include <string>
+
+#include "formats/record.hpp"
+#include "heuristics/learned/learned_heuristics.hpp"
+
+namespace supersched {
+
+/// A whole file. `origin` is a line about what it was learned from.
+std::string model_to_json(const LearnedModel& model, const std::string& origin);
+
+/// Throws InputError.
+LearnedModel parse_model(const Record& record);
+
+/// Reads a file that `train` or `tune` wrote, and names it by its path. Throws InputError.
+Heuristic load_heuristic(const std::string& path);
+
+/// The built-in heuristic of that name, or else the one in that file.
+/// Throws InputError, naming the built-in ones, if it is neither.
+Heuristic find_heuristic(const std::string& name_or_path);
+
+}  // namespace supersched

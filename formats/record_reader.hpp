@@ -1,0 +1,59 @@
+// Streams the records of files, folders and standard input ("-"), plain, gzip or zstd.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "formats/record.hpp"
+
+namespace supersched {
+
+/// What a JSON array that stands at the top of a file is.
+enum class TopArray : std::uint8_t { kListOfRecords, kRecord };
+
+class RecordSplitter;
+
+class RecordReader {
+ public:
+  /// Throws InputError if a path does not exist, or a folder has no input files.
+  explicit RecordReader(std::span<const std::string> paths,
+                        TopArray arrays = TopArray::kListOfRecords);
+  ~RecordReader();
+
+  /// Nothing at the end. The text lasts until the next call, and the file name as long as the
+  /// reader. A fault in a file comes as a record, and the records after it are still read.
+  std::optional<Record> next();
+  /// The same, but it also gives nothing where it would have to wait for a pipe.
+  std::optional<Record> next_if_ready();
+
+  [[nodiscard]] bool ended() const { return current_ == files_.size(); }
+  /// The pipe that next_if_ready() is waiting for.
+  [[nodiscard]] int descriptor() const;
+  /// With the folders expanded.
+  [[nodiscard]] std::span<const std::string> files() const { return files_; }
+  /// The share of the input's bytes read so far; nothing if there is a pipe among the files.
+  [[nodiscard]] std::optional<double> share_read() const;
+
+ private:
+  std::optional<Record> advance(bool wait);
+
+  std::vector<std::string> files_;
+  std::vector<std::uint64_t> bytes_before_;  // Of each file, and of the end. Empty with a pipe.
+  TopArray arrays_;
+  std::size_t current_ = 0;
+  std::unique_ptr<RecordSplitter> splitter_;
+};
+
+/// Stops at the first InputError from `visit`, and puts the record's place before its message.
+void for_each_record(std::span<const std::string> paths,
+                     const std::function<void(const Record&)>& visit,
+                     TopArray arrays = TopArray::kListOfRecords);
+
+/// The same for a file that must hold exactly one record.
+void read_only_record(const std::string& path, const std::function<void(const Record&)>& visit);
+
+}  // namespace supersched

@@ -1,0 +1,15 @@
+supersched_layer(heuristics)
+target_link_libraries(supersched_heuristics PUBLIC supersched_bounds)
+
+# The built-in network's weights become C++ constants, so that the solver needs no file reader.
+set(model ${CMAKE_CURRENT_SOURCE_DIR}/learned/learned.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${model})
+file(READ ${model} text)
+set(weights "")
+foreach(part own shared first_bias inner pooled second_bias output)
+  string(JSON numbers GET "${text}" network ${part})
+  string(REGEX REPLACE "[][ \n]" "" numbers "${numbers}")
+  string(APPEND weights "${numbers},\n")
+endforeach()
+file(CONFIGURE OUTPUT embedded/learned_weights.inc CONTENT "${weights}")
+target_include_directories(supersched_heuristics PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)

@@ -1,0 +1,179 @@
+// The source anneals arbitrary permutations with Ingber's general-purpose code, and charges for
+// those that cannot be placed. We visit only orders that follow the edges, which lose no optimum:
+// a move takes one instruction earlier along with what it waits for, or later along with what
+// waits for it.
+#include "heuristics/annealing.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "bounds/lower_bound.hpp"
+#include "heuristics/catalog.hpp"
+#include "heuristics/placer.hpp"
+#include "heuristics/priorities/priorities.hpp"
+#include "models/pipeline_order.hpp"
+
+namespace supersched {
+namespace {
+
+/// A round cools from this share of the whole weight to this share of the lightest exit's.
+constexpr double kTemperatureShare = 0.1;
+/// The first round has this many moves for each node, and each later one twice the last one's.
+constexpr std::int64_t kFirstMovesPerNode = 4;
+/// The search ends after a fruitless round of this many moves for each pair of nodes.
+constexpr std::int64_t kEnoughMovesPerPair = 50;
+/// Each of the lower bound's passes gets this part of the limits, and at most so many steps.
+constexpr int kBoundPassShare = 20;
+constexpr std::uint64_t kBoundPassSteps = 100'000;
+
+/// The least positive weight over the whole. It is kept small, so that a lone exit cools too.
+double lightest_share(const Problem& problem) {
+  double share = 0.02;
+  for (const Exit& exit : problem.exits) {
+    if (exit.weight > 0) share = std::min(share, problem.in_cycles(exit.weight));
+  }
+  return share;
+}
+
+class Annealer {
+ public:
+  Annealer(const Problem& problem, Schedule start, std::uint64_t seed, Budget& budget)
+      : problem_(&problem),
+        budget_(&budget),
+        ticks_per_move_(problem.horizon() + problem.graph.edge_count()),
+        random_(seed),
+        placer_(problem),
+        best_(std::move(start)),
+        best_cost_(problem.cost(best_)),
+        dragged_(problem.size()) {}
+
+  Schedule run(Cost bound) && {
+    const std::int64_t size = problem_->size();
+    for (std::int64_t moves = kFirstMovesPerNode * size; !done(bound); moves *= 2) {
+      const Cost before = best_cost_;
+      cool(moves, bound);
+      if (best_cost_ == before && moves >= kEnoughMovesPerPair * size * size) break;
+    }
+    return std::move(best_);
+  }
+
+ private:
+  bool done(Cost bound) { return best_cost_ <= bound || budget_->exhausted(); }
+
+  /// One round, from the best schedule so far.
+  void cool(std::int64_t moves, Cost bound) {
+    order_ = order_of_best();
+    cycles_ = best_;
+    cost_ = best_cost_;
+    double temperature = kTemperatureShare / problem_->in_cycles(1);
+    const double cooling = std::pow(lightest_share(*problem_), 1 / static_cast<double>(moves));
+    for (std::int64_t move = 0; move < moves && !done(bound); ++move, temperature *= cooling) {
+      const Cost cost = place_from(propose());
+      // Metropolis's rule: a rise of d is taken with probability exp(-d / temperature).
+      if (static_cast<double>(cost - cost_) > -temperature * std::log(fraction())) continue;
+      order_.swap(trial_);
+      cycles_ = placer_.cycles();
+      cost_ = cost;
+      if (cost < best_cost_) {
+        best_ = cycles_;
+        best_cost_ = cost;
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<Index> order_of_best() const {
+    std::vector<Index> order(problem_->graph.order().begin(), problem_->graph.order().end());
+    std::ranges::stable_sort(order, {}, [&](Index i) { return best_[i]; });
+    if (!problem_->pipeline) return order;
+    // The order within a cycle matters there. The artificial exit, if any, stays last.
+    if (const auto issued = pipeline_order(*problem_, best_)) {
+      std::ranges::copy(*issued, order.begin());
+    }
+    return order;
+  }
+
+  /// In (0, 1).
+  double fraction() { return (static_cast<double>(random_() >> 12) + 0.5) * 0x1p-52; }
+
+  /// Makes `trial_` a neighbour of `order_`, and returns the first position that may differ.
+  Index propose() {
+    const Index size = problem_->size();
+    const auto from = static_cast<Index>(random_() % size);
+    const auto distance = static_cast<Index>(std::pow(size, fraction()));
+    trial_ = order_;
+    if (random_() % 2 == 0) {
+      const Index end = std::min(from + distance + 1, size);
+      drag(trial_.begin() + from, trial_.begin() + end, &Graph::successors);
+      return from;
+    }
+    const Index to = std::max(from - distance, 0);
+    drag(trial_.rend() - from - 1, trial_.rend() - to, &Graph::predecessors);
+    return to;
+  }
+
+  /// Moves the range's first node to its end, with all in the range that it reaches by `arcs`.
+  template <class Iterator>
+  void drag(const Iterator& begin, const Iterator& end,
+            std::span<const Arc> (Graph::*arcs)(Index) const) {
+    dragged_[*begin] = ++move_;
+    carried_.clear();
+    Iterator kept = begin;
+    for (Iterator at = begin; at != end; ++at) {
+      if (dragged_[*at] != move_) {
+        *kept++ = *at;
+        continue;
+      }
+      carried_.push_back(*at);
+      for (const Arc& arc : (problem_->graph.*arcs)(*at)) dragged_[arc.node] = move_;
+    }
+    std::ranges::copy(carried_, kept);
+  }
+
+  /// The cost of `trial_`, whose nodes before `first` keep their cycles.
+  Cost place_from(Index first) {
+    budget_->charge(ticks_per_move_);
+    placer_.clear();
+    for (Index p = 0; p < first; ++p) placer_.put(trial_[p], cycles_[trial_[p]]);
+    for (Index p = first; p < problem_->size(); ++p) {
+      if (!placer_.place(trial_[p])) return kInfiniteCost;
+    }
+    return problem_->cost(placer_.cycles());
+  }
+
+  const Problem* problem_;
+  Budget* budget_;
+  std::uint64_t ticks_per_move_;
+  std::mt19937_64 random_;
+  Placer placer_;
+  Schedule best_;
+  Cost best_cost_;
+
+  std::vector<Index> order_;
+  Schedule cycles_;
+  Cost cost_ = 0;
+
+  std::vector<Index> trial_;
+  std::vector<Index> carried_;
+  std::vector<std::uint64_t> dragged_;  // The last move that took each node along.
+  std::uint64_t move_ = 0;
+};
+
+}  // namespace
+
+std::optional<Schedule> anneal(const Problem& problem, const HeuristicOptions& options) {
+  Budget budget(options.limits);
+  std::optional<Schedule> start = run_heuristic({.chooser = dhasy_chooser}, problem);
+  if (!start) return std::nullopt;
+  const Cost bound = lower_bound(
+      problem, {.seconds = options.limits.seconds / kBoundPassShare,
+                .work = std::min(options.limits.work / kBoundPassShare, kBoundPassSteps)});
+  if (problem.cost(*start) <= bound) return start;
+  if (!budget.exhausted()) {
+    std::optional<Schedule> other = run_heuristic(builtin_heuristic("learned"), problem);
+    if (other && problem.cost(*other) < problem.cost(*start)) start = std::move(other);
+  }
+  return Annealer(problem, std::move(*start), options.seed, budget).run(bound);
+}
+
+}  // namespace supersched

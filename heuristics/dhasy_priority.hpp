@@ -1,0 +1,16 @@
+// Dependence height and speculative yield (Fisher; Bringmann), as Chase et al. state it.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "bounds/critical_path.hpp"
+
+namespace supersched {
+
+/// For each node, the sum over the exits after it of weight x (the last exit's earliest cycle + 1
+/// - the last cycle in which the node does not delay that exit). Higher goes first.
+std::vector<Cost> dhasy_priorities(const Problem& problem, std::span<const Cycle> earliest,
+                                   const Tails& tails);
+
+}  // namespace supersched

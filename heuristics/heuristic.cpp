@@ -1,0 +1,23 @@
+#include "heuristics/heuristic.hpp"
+
+#include "heuristics/secure_pins.hpp"
+
+namespace supersched {
+
+std::optional<Schedule> run_chooser(const Problem& problem, const Chooser& choose) {
+  return list_schedule(ListState(problem),
+                       [&](const ListState& state) { return choose(state, state.ready()); });
+}
+
+std::optional<Schedule> run_heuristic(const Heuristic& heuristic, const Problem& problem,
+                                      const HeuristicOptions& options) {
+  if (heuristic.search) return heuristic.search(problem, options);
+  if (std::optional<Schedule> schedule = run_chooser(problem, heuristic.chooser(problem))) {
+    return schedule;
+  }
+  const std::optional<Problem> secured = secure_pins(problem);
+  if (!secured) return std::nullopt;
+  return run_chooser(*secured, heuristic.chooser(*secured));
+}
+
+}  // namespace supersched

@@ -1,0 +1,79 @@
+#include "heuristics/learned/network/network.hpp"
+
+#include "heuristics/learned/network/shortlist.hpp"
+
+// Wider vectors halve the time. Each sum is taken in the same order, so the results are the same.
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define SUPERSCHED_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define SUPERSCHED_WIDE_VECTORS
+#endif
+
+namespace supersched {
+namespace {
+
+template <std::size_t kWidth>
+using Layer = std::array<float, kWidth>;
+
+/// sums + inputs x matrix, where `input(i)` is the `i`th. The sums stay in registers throughout.
+template <std::size_t kWidth, std::size_t kWeights, class Input>
+[[gnu::always_inline]] inline Layer<kWidth> add_product(Layer<kWidth> sums, Input input,
+                                                        const Layer<kWeights>& matrix) {
+  using Wide = float __attribute__((vector_size(32), aligned(4), may_alias));
+  constexpr std::size_t kParts = kWidth * sizeof(float) / sizeof(Wide);
+  auto* const result = reinterpret_cast<Wide*>(sums.data());
+  const auto* row = reinterpret_cast<const Wide*>(matrix.data());
+  Wide parts[kParts];
+#pragma GCC unroll 8
+  for (std::size_t j = 0; j < kParts; ++j) parts[j] = result[j];
+  for (std::size_t i = 0; i < kWeights / kWidth; ++i, row += kParts) {
+    const float value = input(i);
+#pragma GCC unroll 8
+    for (std::size_t j = 0; j < kParts; ++j) parts[j] += value * row[j];
+  }
+#pragma GCC unroll 8
+  for (std::size_t j = 0; j < kParts; ++j) result[j] = parts[j];
+  return sums;
+}
+
+template <std::size_t kWidth>
+[[gnu::always_inline]] inline Layer<kWidth> rectified(Layer<kWidth> layer) {
+  for (float& value : layer) value = value > 0 ? value : 0;
+  return layer;
+}
+
+}  // namespace
+
+SUPERSCHED_WIDE_VECTORS Scores score_options(const Network& network, const Inputs& inputs) {
+  const Layer<kFirstWidth> context = add_product(
+      network.first_bias, [&](auto i) { return inputs.shared[i]; }, network.shared);
+  std::array<Layer<kFirstWidth>, kMostOptions> first;  // NOLINT(*-member-init): filled as used.
+  Layer<kFirstWidth> mean{};
+  const float share = 1 / static_cast<float>(inputs.options);
+  for (Index c = 0; c < inputs.options; ++c) {
+    first[c] = rectified(add_product(
+        context, [&](auto i) { return inputs.own[i][c]; }, network.own));
+    for (Index j = 0; j < kFirstWidth; ++j) mean[j] += share * first[c][j];
+  }
+  const Layer<kSecondWidth> rivals = add_product(
+      network.second_bias, [&](auto i) { return mean[i]; }, network.pooled);
+  Scores scores{};
+  for (Index c = 0; c < inputs.options; ++c) {
+    const Layer<kSecondWidth> second = rectified(add_product(
+        rivals, [&](auto i) { return first[c][i]; }, network.inner));
+    for (Index j = 0; j < kSecondWidth; ++j) scores[c] += second[j] * network.output[j];
+  }
+  return scores;
+}
+
+Chooser network_chooser(std::shared_ptr<const Network> network) {
+  return [network = std::move(network), shortlister = std::make_shared<Shortlister>()](
+             const ListState& state, std::span<const Index> candidates) {
+    const Shortlist shortlist = (*shortlister)(state, candidates);
+    if (shortlist.size == 1) return shortlist.options[0];
+    const Inputs inputs = describe_decision(state, shortlister->exits(), shortlist);
+    return shortlist.options[best_option(score_options(*network, inputs), shortlist.size)];
+  };
+}
+
+}  // namespace supersched

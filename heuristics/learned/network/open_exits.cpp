@@ -1,0 +1,95 @@
+#include "heuristics/learned/network/open_exits.hpp"
+
+#include <cstring>
+#include <utility>
+
+namespace supersched {
+namespace {
+
+/// Merging takes a sweep whenever a bound moves, which would be quadratic in a large block.
+constexpr Index kLargestMerged = 256;
+
+/// Schedules are compared in stretches of this many, since most are unchanged.
+constexpr Index kStretch = 16;
+
+}  // namespace
+
+OpenExits::OpenExits(const Problem& problem) : workload_(problem) {
+  watched_.reserve(std::min(count_of(problem.exits), kMostWatched));
+}
+
+void OpenExits::watch(const ListState& state) {
+  const std::vector<Exit>& exits = workload_.problem().exits;
+  std::array<Index, kMostWatched> numbers{};
+  Index count = 0;
+  for (Index k = 0; k < count_of(exits); ++k) {
+    if (exits[k].weight == 0 || state.cycles()[exits[k].node] != kUnscheduled) continue;
+    if (count < kMostWatched) {
+      numbers[count++] = k;
+    } else if (exits[k].weight >= exits[numbers.back()].weight) {
+      numbers.back() = k;
+    }
+  }
+  const std::span<const Index> wanted = std::span(numbers).first(count);
+  if (!std::ranges::equal(watched_, wanted, {}, &WatchedExit::number)) rewatch(wanted);
+}
+
+void OpenExits::rewatch(std::span<const Index> wanted) {
+  const std::vector<Exit>& exits = workload_.problem().exits;
+  std::erase_if(watched_, [&](const WatchedExit& exit) {
+    return std::ranges::count(wanted, exit.number) == 0;
+  });
+  float total = 0;
+  for (Index place = 0; place < count_of(wanted); ++place) {
+    const Index k = wanted[place];
+    if (place == count_of(watched_) || watched_[place].number != k) {
+      watched_.insert(watched_.begin() + place, {k, 0, ExitLoad(workload_, exits[k].node)});
+    }
+    total += static_cast<float>(exits[k].weight);
+  }
+  for (WatchedExit& exit : watched_) {
+    exit.weight = static_cast<float>(exits[exit.number].weight) / total;
+  }
+  together_.forget_count();
+}
+
+void OpenExits::count(const ListState& state) {
+  const Schedule& cycles = state.cycles();
+  if (counted_.empty()) counted_ = cycles;
+  for (Index first = 0; first < count_of(cycles); first += kStretch) {
+    const Index end = std::min(first + kStretch, count_of(cycles));
+    if (end - first == kStretch &&
+        std::memcmp(&counted_[first], &cycles[first], kStretch * sizeof(Cycle)) == 0) {
+      continue;
+    }
+    for (Index i = first; i < end; ++i) {
+      if (counted_[i] != cycles[i]) note_change(i, cycles[i]);
+    }
+  }
+  for (WatchedExit& exit : watched_) {
+    if (!exit.load.counted()) exit.load.count(cycles);
+  }
+}
+
+void OpenExits::note_change(Index node, Cycle cycle) {
+  const bool is_new = std::exchange(counted_[node], cycle) == kUnscheduled;
+  const auto update = [&](ExitLoad& load) {
+    is_new ? load.remove(node, cycle) : load.forget_count();
+  };
+  for (WatchedExit& exit : watched_) update(exit.load);
+  update(together_);
+}
+
+const ExitLoad& OpenExits::together(const std::array<Cycle, kMostWatched>& leads) {
+  if (watched_.size() == 1 || count_of(counted_) > kLargestMerged) return watched_.back().load;
+  if (!together_.counted() || leads != leads_) {
+    std::array<const ExitLoad*, kMostWatched> loads{};
+    for (std::size_t k = 0; k < watched_.size(); ++k) loads[k] = &watched_[k].load;
+    together_.merge(std::span(loads).first(watched_.size()), leads);
+    together_.count(counted_);
+    leads_ = leads;
+  }
+  return together_;
+}
+
+}  // namespace supersched

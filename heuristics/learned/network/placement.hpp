@@ -1,0 +1,65 @@
+// The Rim-Jain relaxation after each option of a decision, for all the options at once.
+//
+// As in bounds/rim_jain.hpp, edges are forgotten once they have given each instruction a first
+// cycle, and the most urgent instruction takes the first room from there. The result is an estimate
+// and no schedule. A set of cycles is the bits of a word, with a word for each option in one
+// vector, so an instruction costs a few operations. The price is that it sees only the next 31
+// cycles, and only serializing and the resources that have one or two units.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "heuristics/learned/network/workload.hpp"
+
+namespace supersched {
+
+class Placement {
+ public:
+  /// Turns to a decision. The workload and the state last until the next.
+  void start(const Workload& workload, const ListState& state, const Shortlist& shortlist);
+
+  /// Places unscheduled nodes from the last to the first. Each has its unscheduled predecessors
+  /// after it.
+  void place(std::span<const Index> nodes);
+  /// Where the last place() put one of its nodes, in cycles from now; negative if out of sight.
+  [[nodiscard]] PerOption cycle_of(Index node) const { return nodes_[node].cycle; }
+
+ private:
+  /// For each option, a bit for each cycle from now.
+  using Cycles = std::uint32_t __attribute__((vector_size(sizeof(PerOption))));
+
+  /// The cycles that still have room.
+  struct Room {
+    struct Lane {
+      Cycles one;  // With at least one unit free.
+      Cycles two;
+    };
+
+    std::array<Lane, kLaneCount + 1> lanes;  // The last never fills.
+    Cycles empty;                            // For a serializing instruction.
+    Cycles open;                             // For any other.
+
+    [[nodiscard]] Cycles fitting(const KindLoad& load) const;
+    void take(const KindLoad& load, Cycles cycle);
+  };
+
+  struct Entry {
+    Cycles allowed{};
+    PerOption cycle{};
+    std::uint32_t bounded_in = 0;  // The decision for which a predecessor has set `allowed`.
+    std::uint32_t final_in = 0;    // That for which they all have.
+  };
+
+  void find_room();
+  void find_first_cycle(Index node);
+
+  const Workload* workload_ = nullptr;
+  const ListState* state_ = nullptr;
+  std::uint32_t decision_ = 0;
+  Cycles chosen_{};  // Each option's node.
+  Room room_{};      // After each option.
+  std::vector<Entry> nodes_;
+};
+
+}  // namespace supersched

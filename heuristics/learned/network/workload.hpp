@@ -1,0 +1,81 @@
+// A problem as the learned heuristic's estimates see it: each instruction is a load on the four
+// busiest resources, counted in cycles. One of two units for one cycle is 0.5.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "heuristics/learned/network/lanes.hpp"
+#include "heuristics/list_state.hpp"
+
+namespace supersched {
+
+/// Longer latencies and occupancies count as this, which bounds the size of the estimates' tables.
+inline constexpr Cycle kLongestSeen = 64;
+
+/// A bit for each resource.
+using ResourceSet = std::uint64_t;
+
+inline ResourceSet unit_of(const Problem& problem, Index node) {
+  const Index unit = problem.kind_of(node).unit;
+  return unit == kNoUnit ? 0 : ResourceSet{1} << unit;
+}
+
+struct KindLoad {
+  Lanes at_issue{};  ///< In its issue cycle.
+  Lanes held{};      ///< In each later cycle of its occupancy.
+  Lanes total{};
+  Lanes unused{};  ///< kFarBelow in the lanes that it leaves alone, and otherwise 0.
+  Cycle occupancy = 1;
+  bool serializing = false;  ///< And so keeps others out: on a single-issue machine none is.
+  Index like = 0;            ///< The first kind with the same load.
+  /// The lanes of its unit and of the issue slots; kLaneCount if that is no lane of few units.
+  std::array<std::uint8_t, 2> narrow_lanes{kLaneCount, kLaneCount};
+};
+
+class Workload {
+ public:
+  struct Facts {
+    /// Bit b is set if the node b + 1 places further on in the graph's order is a descendant.
+    std::uint64_t near_descendants = 0;
+    ResourceSet feeds = 0;  ///< The units of its successors, other than its own.
+    Index rank = 0;         ///< In the graph's order.
+    Index first_arc = 0;
+    Index arc_count = 0;
+    std::int16_t descendants = 0;  ///< The near ones.
+    std::int16_t latency = 0;      ///< The longest to a successor.
+  };
+
+  /// The problem outlives it.
+  explicit Workload(const Problem& problem);
+
+  [[nodiscard]] const Problem& problem() const { return *problem_; }
+  [[nodiscard]] const KindLoad& load(Index node) const {
+    return kinds_[problem_->nodes[node].kind];
+  }
+  [[nodiscard]] const Facts& facts(Index node) const { return facts_[node]; }
+  /// With the latencies lengthened where the two ends cannot be that close.
+  [[nodiscard]] std::span<const Arc> successors(Index node) const {
+    return std::span(arcs_).subspan(facts_[node].first_arc, facts_[node].arc_count);
+  }
+
+  /// What one unit takes of a cycle; 0 in a lane with no resource.
+  [[nodiscard]] Lanes unit_share() const { return unit_share_; }
+  /// What is taken in a cycle.
+  [[nodiscard]] Lanes taken(const ListState& state, Cycle cycle) const;
+
+ private:
+  void choose_lanes();
+  [[nodiscard]] KindLoad load_of(const Kind& kind) const;
+  void add_node(Index rank);
+
+  const Problem* problem_;
+  std::array<Index, kLaneCount> resources_{};
+  Lanes unit_share_{};
+  std::vector<KindLoad> kinds_;
+  std::vector<Facts> facts_;
+  std::vector<Arc> arcs_;
+};
+
+}  // namespace supersched

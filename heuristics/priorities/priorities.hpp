@@ -1,0 +1,18 @@
+// The papers' list heuristics, each defined in the file of its name.
+#pragma once
+
+#include "heuristics/heuristic.hpp"
+
+namespace supersched {
+
+Chooser source_order_chooser(const Problem& problem);
+Chooser earliest_start_chooser(const Problem& problem);
+Chooser critical_path_chooser(const Problem& problem);
+Chooser shieh_papachristou_chooser(const Problem& problem);
+Chooser dhasy_chooser(const Problem& problem);
+Chooser g_star_chooser(const Problem& problem);
+Chooser speculative_hedge_chooser(const Problem& problem);
+Chooser successive_retirement_chooser(const Problem& problem);
+Chooser balance_chooser(const Problem& problem);
+
+}  // namespace supersched

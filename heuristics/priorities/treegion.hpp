@@ -1,0 +1,12 @@
+// The priority of Banerjia, Havanki and Conte: the number of paths through an instruction.
+#pragma once
+
+#include "heuristics/heuristic.hpp"
+
+namespace supersched {
+
+/// A path runs from the entry to an exit that leaves the region, and goes through an instruction if
+/// it passes the block that the instruction comes from. The paper breaks no ties; here DHASY does.
+Chooser treegion_chooser(const Problem& problem);
+
+}  // namespace supersched

@@ -1,0 +1,14 @@
+// The way out when a heuristic's own choices break a pin.
+#pragma once
+
+#include <optional>
+
+#include "models/problem.hpp"
+
+namespace supersched {
+
+/// The problem with everything that a pin waits for pinned too, so that no choice can break one.
+/// Nothing if a short search finds no such cycles, which does not prove that there are none.
+std::optional<Problem> secure_pins(const Problem& problem);
+
+}  // namespace supersched

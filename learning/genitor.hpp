@@ -1,0 +1,35 @@
+// Whitley's GENITOR on a polynomial's 192 bits, as Beaty, Colcord and Sweany use it.
+//
+// A generation picks two parents by rank, crosses them at two points, keeps one child, mutates it,
+// and lets it push the worst string out. The paper gives no rates: the bias towards the best
+// parent is 1.5, as Whitley suggests, and mutation grows as the parents grow alike.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "heuristics/learned/polynomial.hpp"
+
+namespace supersched {
+
+struct GenitorOptions {
+  int population = 1000;  ///< At least 2.
+  int generations = 2500;
+  std::uint64_t seed = 1;
+};
+
+struct ScoredPolynomial {
+  Polynomial polynomial;
+  double cost;
+};
+
+struct Evolution {
+  std::vector<ScoredPolynomial> population;  ///< At the end, the least cost first.
+  double best_at_start = 0;
+};
+
+Evolution evolve(const GenitorOptions& options,
+                 const std::function<double(const Polynomial&)>& cost_of);
+
+}  // namespace supersched

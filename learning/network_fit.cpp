@@ -1,0 +1,211 @@
+#include "learning/network_fit.hpp"
+
+#include <cmath>
+#include <numeric>
+#include <random>
+
+#include <Eigen/Core>
+
+#include "learning/draw.hpp"
+
+namespace supersched {
+namespace {
+
+constexpr std::size_t kDecisionsPerBatch = 256;
+constexpr float kWeightDecay = 0.03F;
+
+// Eigen's matrices are stored by column, so here a column is an option, a decision or an input.
+using FloatMatrix = Eigen::MatrixXf;
+
+template <std::size_t kSize>
+Eigen::Map<FloatMatrix> as_matrix(std::array<float, kSize>& part, Index rows) {
+  return {part.data(), rows, static_cast<Index>(kSize) / rows};
+}
+
+/// One batch's pass forwards through a network and backwards to its gradient.
+class BatchPass {
+ public:
+  void load(const Examples& examples, std::span<const std::uint32_t> chosen) {
+    decisions_.clear();
+    std::uint32_t options = 0;
+    for (const std::uint32_t d : chosen) {
+      decisions_.push_back(examples.decisions[d]);
+      decisions_.back().first_option = options;
+      options += decisions_.back().options;
+    }
+    shared_.resize(kSharedInputs, count_of(chosen));
+    own_.resize(kOptionInputs, options);
+    for (Index d = 0; d < count_of(chosen); ++d) {
+      const Examples::Decision& source = examples.decisions[chosen[d]];
+      std::copy_n(&examples.shared[std::size_t{chosen[d]} * kSharedInputs], kSharedInputs,
+                  shared_.col(d).data());
+      std::copy_n(&examples.own[std::size_t{source.first_option} * kOptionInputs],
+                  source.options * kOptionInputs, options_of(own_, d).data());
+    }
+  }
+
+  void forwards(Network& network) {
+    first_.noalias() = as_matrix(network.own, kFirstWidth) * own_;
+    by_decision_.noalias() = as_matrix(network.shared, kFirstWidth) * shared_;
+    activate(first_, network.first_bias);
+    sum_by_decision(first_, mean_);
+    divide_by_options(mean_);
+    second_.noalias() = as_matrix(network.inner, kSecondWidth) * first_;
+    by_decision_.noalias() = as_matrix(network.pooled, kSecondWidth) * mean_;
+    activate(second_, network.second_bias);
+    scores_.noalias() = as_matrix(network.output, 1) * second_;
+  }
+
+  void backwards(Network& network, Network& gradient) {
+    for (const Examples::Decision& decision : decisions_) score_gradient(decision);
+    as_matrix(gradient.output, 1).noalias() = scores_ * second_.transpose();
+    slope_.noalias() = as_matrix(network.output, kSecondWidth) * scores_;
+    second_ = slope_.array() * second_.array().sign();
+    sum_by_decision(second_, by_decision_);
+    as_matrix(gradient.inner, kSecondWidth).noalias() = second_ * first_.transpose();
+    as_matrix(gradient.pooled, kSecondWidth).noalias() = by_decision_ * mean_.transpose();
+    as_matrix(gradient.second_bias, kSecondWidth) = by_decision_.rowwise().sum();
+
+    slope_.noalias() = as_matrix(network.inner, kSecondWidth).transpose() * second_;
+    mean_.noalias() = as_matrix(network.pooled, kSecondWidth).transpose() * by_decision_;
+    divide_by_options(mean_);
+    add_to_options(slope_, mean_);
+    first_ = slope_.array() * first_.array().sign();
+    sum_by_decision(first_, by_decision_);
+    as_matrix(gradient.own, kFirstWidth).noalias() = first_ * own_.transpose();
+    as_matrix(gradient.shared, kFirstWidth).noalias() = by_decision_ * shared_.transpose();
+    as_matrix(gradient.first_bias, kFirstWidth) = by_decision_.rowwise().sum();
+  }
+
+ private:
+  FloatMatrix::ColsBlockXpr options_of(FloatMatrix& matrix, Index d) const {
+    return matrix.middleCols(decisions_[d].first_option, decisions_[d].options);
+  }
+  void add_to_options(FloatMatrix& matrix, const FloatMatrix& terms) const {
+    for (Index d = 0; d < terms.cols(); ++d) options_of(matrix, d).colwise() += terms.col(d);
+  }
+  void sum_by_decision(FloatMatrix& matrix, FloatMatrix& sums) const {
+    sums.resize(matrix.rows(), count_of(decisions_));
+    for (Index d = 0; d < sums.cols(); ++d) sums.col(d) = options_of(matrix, d).rowwise().sum();
+  }
+  void divide_by_options(FloatMatrix& sums) const {
+    for (Index d = 0; d < sums.cols(); ++d) sums.col(d) /= decisions_[d].options;
+  }
+  template <std::size_t kSize>
+  void activate(FloatMatrix& layer, std::array<float, kSize>& bias) {
+    by_decision_.colwise() += as_matrix(bias, kSize).col(0);
+    add_to_options(layer, by_decision_);
+    layer = layer.cwiseMax(0.F);
+  }
+
+  /// Replaces the scores by the gradient of -log P(an optimal option).
+  void score_gradient(const Examples::Decision& decision) {
+    const std::span<float> scores(&scores_(decision.first_option), decision.options);
+    const auto optimal = [&](std::size_t c) { return (decision.optimal >> c & 1U) != 0; };
+    const float highest = std::ranges::max(scores);
+    float all = 0;
+    float good = 0;
+    for (std::size_t c = 0; c < scores.size(); ++c) {
+      scores[c] = std::exp(std::max(scores[c] - highest, -20.F));
+      all += scores[c];
+      good += optimal(c) ? scores[c] : 0;
+    }
+    for (std::size_t c = 0; c < scores.size(); ++c) {
+      scores[c] *= decision.weight * (1 / all - (optimal(c) ? 1 / good : 0));
+    }
+  }
+
+  std::vector<Examples::Decision> decisions_;
+  FloatMatrix shared_, own_, first_, mean_, second_, scores_, by_decision_, slope_;
+};
+
+/// Kingma and Ba's method, with Loshchilov and Hutter's weight decay.
+class Adam {
+ public:
+  void step(Network& network, Network& gradient, float rate) {
+    mean_bias_ *= kMeanDecay;
+    square_bias_ *= kSquareDecay;
+    const float stride = rate * std::sqrt(1 - square_bias_) / (1 - mean_bias_);
+    const auto update = [&](const char* /*name*/, auto& weights, const auto& slopes, auto& means,
+                            auto& squares) {
+      for (std::size_t i = 0; i < weights.size(); ++i) {
+        // The floor keeps a dead unit's moments from becoming slow, subnormal numbers.
+        const float slope = slopes[i] + kFloor;
+        means[i] += (1 - kMeanDecay) * (slope - means[i]);
+        squares[i] += (1 - kSquareDecay) * (slope * slope - squares[i]);
+        weights[i] -= stride * means[i] / (std::sqrt(squares[i]) + kEpsilon) +
+                      rate * kWeightDecay * weights[i];
+      }
+    };
+    for_each_part(update, network, gradient, means_, squares_);
+  }
+
+ private:
+  static constexpr float kMeanDecay = 0.9F;
+  static constexpr float kSquareDecay = 0.998F;
+  static constexpr float kEpsilon = 1e-6F;
+  static constexpr float kFloor = 1e-12F;
+
+  Network means_;
+  Network squares_;
+  float mean_bias_ = 1;
+  float square_bias_ = 1;
+};
+
+}  // namespace
+
+void Examples::add(const Inputs& inputs, std::uint8_t optimal, float weight) {
+  decisions.push_back({static_cast<std::uint32_t>(own.size() / kOptionInputs),
+                       static_cast<std::uint8_t>(inputs.options), optimal, weight});
+  shared.insert(shared.end(), inputs.shared.begin(), inputs.shared.end());
+  for (Index c = 0; c < inputs.options; ++c) {
+    for (const PerOption& input : inputs.own) own.push_back(input[c]);
+  }
+}
+
+void Examples::append(const Examples& more) {
+  for (Decision decision : more.decisions) {
+    decision.first_option += own.size() / kOptionInputs;
+    decisions.push_back(decision);
+  }
+  shared.insert(shared.end(), more.shared.begin(), more.shared.end());
+  own.insert(own.end(), more.own.begin(), more.own.end());
+}
+
+Network random_network(std::uint64_t seed) {
+  constexpr float kRange = 0.2F;
+  Draw draw(seed);
+  Network network;
+  for_each_part(
+      [&](const char* /*name*/, auto& weights) {
+        for (float& weight : weights) weight = kRange * static_cast<float>(2 * draw.share() - 1);
+      },
+      network);
+  return network;
+}
+
+void fit(Network& network, const Examples& examples, const FitOptions& options) {
+  // Eigen splits products by the size of the caches, and the order of the sums must not vary.
+  Eigen::setCpuCacheSizes(32 << 10, 512 << 10, 4 << 20);
+  std::vector<std::uint32_t> order(examples.decisions.size());
+  std::iota(order.begin(), order.end(), 0);
+  Draw draw(options.seed);
+  BatchPass pass;
+  Network gradient;
+  Adam adam;
+  for (int epoch = 0; epoch < options.epochs; ++epoch) {
+    draw.shuffle(order);
+    for (std::size_t first = 0; first < order.size(); first += kDecisionsPerBatch) {
+      const double done =
+          (epoch + static_cast<double>(first) / static_cast<double>(order.size())) / options.epochs;
+      pass.load(examples, std::span(order).subspan(
+                              first, std::min(kDecisionsPerBatch, order.size() - first)));
+      pass.forwards(network);
+      pass.backwards(network, gradient);
+      adam.step(network, gradient, options.rate * static_cast<float>(1 - done));
+      if (options.on_progress) options.on_progress(done);
+    }
+  }
+}
+
+}  // namespace supersched

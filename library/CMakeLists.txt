@@ -1,0 +1,52 @@
+# libsupersched.so. Its users need none of the libraries that it is built on.
+set(public_headers
+    library/supersched.hpp
+    models/block.hpp
+    models/budget.hpp
+    models/checker.hpp
+    models/input_error.hpp
+    models/machine.hpp
+    models/result.hpp
+    models/types.hpp
+    solver/labels/labels.hpp)
+
+# Users include copies under supersched/, whose names do not follow moves within this project.
+function(supersched_public_names variable)
+  string(REPLACE "library/supersched.hpp" "supersched.hpp" text "${${variable}}")
+  string(REPLACE "solver/labels/labels.hpp" "workflows/labels/labels.hpp" text "${text}")
+  string(REPLACE "#include \"" "#include \"supersched/" text "${text}")
+  set(${variable} "${text}" PARENT_SCOPE)
+endfunction()
+
+set(root ${CMAKE_CURRENT_BINARY_DIR}/include)
+foreach(header IN LISTS public_headers)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../${header})
+  file(READ ../${header} text)
+  supersched_public_names(text)
+  supersched_public_names(header)
+  file(CONFIGURE OUTPUT ${root}/supersched/${header} CONTENT "@text@" @ONLY)
+endforeach()
+install(DIRECTORY ${root}/supersched TYPE INCLUDE)
+
+add_library(supersched_library SHARED supersched.cpp)
+add_library(supersched::supersched ALIAS supersched_library)
+supersched_configure(supersched_library)
+target_include_directories(supersched_library PUBLIC $<BUILD_INTERFACE:${root}>
+                                                     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(supersched_library PRIVATE supersched_solver supersched_formats)
+target_link_options(supersched_library PRIVATE LINKER:--gc-sections
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(
+  supersched_library
+  PROPERTIES OUTPUT_NAME supersched
+             EXPORT_NAME supersched
+             LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+             VERSION ${PROJECT_VERSION}
+             SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(supersched-config-version.cmake COMPATIBILITY SameMinorVersion)
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/supersched)
+install(TARGETS supersched_library EXPORT supersched-config)
+install(EXPORT supersched-config NAMESPACE supersched:: DESTINATION ${package})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/supersched-config-version.cmake DESTINATION ${package})

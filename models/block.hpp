@@ -1,0 +1,78 @@
+// A block as the user wrote it, for no machine in particular. docs/formats.md defines the fields.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/types.hpp"
+
+namespace supersched {
+
+/// What heuristics' features count. Unless an instruction states it, the classes "float", "memory"
+/// and "branch" give their own, an exit is a branch, and all else is integer.
+enum class InstructionType : std::uint8_t { kInteger, kFloat, kMemory, kBranch };
+inline constexpr std::array<std::string_view, 4> kInstructionTypeNames = {"integer", "float",
+                                                                          "memory", "branch"};
+
+struct Instruction {
+  std::string class_name{};
+  Cycle latency = 1;
+  Cycle occupancy = 1;
+  bool serializing = false;
+  std::optional<double> exit{};  ///< Its weight, if it is an exit.
+  std::string op{};
+  Index node = 0;       ///< In a treegion, the deepest node that it may be in.
+  bool marker = false;  ///< An exit that is no instruction, and uses no resource.
+  /// On a pipeline, it comes directly after the instruction that is listed before it.
+  bool joined = false;
+  std::optional<InstructionType> type{};
+  /// On a pipeline, the cycles until its first result is written, if that is before `latency`.
+  std::optional<Cycle> first_write{};
+};
+
+/// `to` issues at least `latency` cycles after `from`.
+struct Edge {
+  Index from = 0;
+  Index to = 0;
+  Cycle latency = 0;
+
+  friend bool operator==(const Edge&, const Edge&) = default;
+};
+
+/// Instructions that are pinned to a cycle. Every other one issues in cycle `from` or later.
+struct Partial {
+  Cycle from = 1;
+  Schedule cycles{};  ///< Empty, or one for each instruction: kUnscheduled where it is free.
+  /// On a pipeline the pinned ones come first, in this order; if it is empty, by cycle and index.
+  std::vector<Index> order{};
+};
+
+/// One basic block of a treegion.
+struct TreeNode {
+  std::optional<Index> parent{};
+  Index end = 0;  ///< The exit that closes it.
+};
+
+struct Block {
+  std::string name{};
+  std::string group{};
+  double frequency = 1;
+  std::vector<Instruction> instructions{};
+  std::vector<Edge> edges{};
+  Partial partial{};
+  std::vector<TreeNode> nodes{};  ///< Empty unless it is a treegion.
+};
+
+/// An instruction through which control may leave.
+struct Exit {
+  Index node = 0;
+  Weight weight = 0;
+};
+
+/// The exits in their listed order, with the whole-number weights that decide optimality.
+std::vector<Exit> exits_of(const Block& block);
+
+}  // namespace supersched

@@ -1,0 +1,25 @@
+// The judge of every schedule. It reads the rules of docs/formats.md afresh from the block and the
+// machine, and shares no scheduling code with what it checks: it knows nothing of Problem.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "models/block.hpp"
+#include "models/machine.hpp"
+
+namespace supersched {
+
+struct Verdict {
+  std::string broken_rule{};  ///< The first one found; empty if the schedule is valid.
+  double cost = 0;
+
+  [[nodiscard]] bool valid() const { return broken_rule.empty(); }
+};
+
+/// Checks `cycles`, and `order` unless it is empty; an in-order machine needs it. Neither is
+/// trusted; block and machine are.
+Verdict check(const Block& block, const Machine& machine, std::span<const Cycle> cycles,
+              std::span<const Index> order = {});
+
+}  // namespace supersched

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/types.hpp"
+
+namespace supersched {
+
+/// A kind of functional unit.
+struct Unit {
+  std::string name{};
+  int count = 1;
+  /// Makes it a pipeline's group of other units, which take turns in this order. Its count is the
+  /// sum of theirs.
+  std::vector<Index> members{};
+};
+
+/// One unit of a kind or group, held from the issue cycle on.
+struct UnitUse {
+  Index unit = 0;
+  Cycle cycles = 1;
+
+  friend bool operator==(const UnitUse&, const UnitUse&) = default;
+};
+
+/// What an instruction needs of an in-order pipeline.
+struct PipelineNeeds {
+  std::vector<UnitUse> uses{};  ///< Those of groups come last.
+  int micro_ops = 1;            ///< The issue slots that it takes.
+  bool begins_group = false;    ///< Nothing issues before it in its cycle.
+  bool ends_group = false;      ///< It takes the rest of its cycle's slots.
+  bool out_of_order = false;    ///< Its results need not be written in program order.
+
+  friend bool operator==(const PipelineNeeds&, const PipelineNeeds&) = default;
+};
+
+struct InstructionClass {
+  std::string name{};
+  Index unit = 0;  ///< Indexes Machine::units.
+  /// What readers give an instruction of this class that states no value of its own.
+  std::optional<Cycle> latency{};
+  std::optional<Cycle> occupancy{};
+  PipelineNeeds needs{};  ///< On a pipeline, where `unit` only places it in charts.
+};
+
+/// Replaces the latency of one kind of instruction ("load", "default", ...) in formed regions.
+struct KindLatency {
+  std::string kind{};
+  Cycle latency = 1;
+};
+
+struct Machine {
+  std::string name{};
+  int issue_width = 1;
+  std::vector<Unit> units{};
+  std::vector<InstructionClass> classes{};
+  bool ignore_occupancy = false;
+  bool ignore_serializing = false;
+  std::vector<KindLatency> latencies{};
+  bool speculate_loads = false;  ///< Loads never trap, so formed regions may hoist them.
+  bool in_order = false;         ///< It is a pipeline: see pipeline.hpp.
+
+  /// The class of that name, in any letter case. Throws InputError, naming the valid ones.
+  [[nodiscard]] const InstructionClass& class_named(std::string_view class_name) const;
+};
+
+}  // namespace supersched

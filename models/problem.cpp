@@ -1,0 +1,229 @@
+#include "models/problem.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "models/input_error.hpp"
+#include "models/limits.hpp"
+#include "models/pipeline.hpp"
+#include "models/pipeline_problem.hpp"
+
+namespace supersched {
+namespace {
+
+/// Enough for nearly every block, so that their vectors are allocated once.
+constexpr std::size_t kUsualKinds = 12;
+
+Index intern_kind(std::vector<Kind>& kinds, Index unit, Cycle occupancy, bool serializing) {
+  // No early exit: which kind comes next cannot be predicted.
+  Index found = -1;
+  for (Index k = 0; k < count_of(kinds); ++k) {
+    const Kind& kind = kinds[k];
+    const int differences = (kind.unit ^ unit) | (kind.occupancy ^ occupancy) |
+                            static_cast<int>(kind.serializing != serializing);
+    found = differences == 0 ? k : found;
+  }
+  if (found >= 0) return found;
+  kinds.push_back({unit, occupancy, serializing, 0, 0});
+  return count_of(kinds) - 1;
+}
+
+InstructionType type_of(const Instruction& instruction, std::string_view class_name) {
+  if (instruction.type) return *instruction.type;
+  if (instruction.exit || class_name == "branch") return InstructionType::kBranch;
+  if (class_name == "memory") return InstructionType::kMemory;
+  return class_name == "float" ? InstructionType::kFloat : InstructionType::kInteger;
+}
+
+/// `kind_of(instruction, its class)` gives an index into the problem's kinds.
+template <class KindOf>
+void add_instructions(Problem& problem, const Block& block, const Machine& machine,
+                      KindOf kind_of) {
+  problem.nodes.reserve(block.instructions.size() + 1);
+  problem.kinds.reserve(kUsualKinds);
+  try {
+    for (const Instruction& instruction : block.instructions) {
+      if (instruction.marker) {
+        const Index kind = intern_kind(problem.kinds, kNoUnit, 1, false);
+        problem.nodes.push_back({kind, instruction.latency, 1, false});
+        continue;
+      }
+      const InstructionClass& known = machine.class_named(instruction.class_name);
+      problem.nodes.push_back({kind_of(instruction, known), instruction.latency, 1, false,
+                               type_of(instruction, known.name), instruction.joined});
+    }
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("instruction {}: {}", problem.size(), error.what()));
+  }
+}
+
+/// Which resources can run out, given the kinds that the block has.
+class ScarceResources {
+ public:
+  ScarceResources(const Problem& problem, const Machine& machine) {
+    int issuable = 0;
+    bool serializes = false;
+    std::array<bool, limits::kUnitKinds> used{};
+    for (const Kind& kind : problem.kinds) {
+      if (kind.unit == kNoUnit) continue;
+      const int count = machine.units[kind.unit].count;
+      issuable += std::exchange(used[kind.unit], true) ? 0 : count;
+      unit_[kind.unit] = unit_[kind.unit] || count < machine.issue_width || kind.occupancy > 1;
+      serializes = serializes || kind.serializing;
+    }
+    // The slots stand in for the units that are left out, and with serializing instructions they
+    // give the strongest count of all.
+    slots_ = issuable > machine.issue_width || serializes || used != unit_;
+    if (count_of(machine.units) == 1 && unit_[0] && machine.units[0].count <= machine.issue_width) {
+      slots_ = false;
+    }
+  }
+
+  [[nodiscard]] bool unit(Index unit) const { return unit_[unit]; }
+  [[nodiscard]] bool slots() const { return slots_; }
+
+ private:
+  std::array<bool, limits::kUnitKinds> unit_{};
+  bool slots_;
+};
+
+void add_reservations(Problem& problem, const Machine& machine) {
+  const Index slots = count_of(machine.units);
+  problem.capacity.reserve(slots + 1);
+  for (const Unit& unit : machine.units) problem.capacity.push_back(unit.count);
+  problem.capacity.push_back(machine.issue_width);
+
+  const ScarceResources scarce(problem, machine);
+  std::vector<Reservation>& reservations = problem.reservations;
+  reservations.reserve(3 * kUsualKinds);
+  for (Kind& kind : problem.kinds) {
+    kind.first_reservation = count_of(reservations);
+    if (kind.unit == kNoUnit) continue;
+    if (kind.serializing) {
+      for (Index unit = 0; unit < slots; ++unit) {
+        if (scarce.unit(unit)) reservations.push_back({unit, 0, 1, problem.capacity[unit]});
+      }
+      if (kind.occupancy > 1) reservations.push_back({kind.unit, 1, kind.occupancy - 1, 1});
+    } else if (scarce.unit(kind.unit)) {
+      reservations.push_back({kind.unit, 0, kind.occupancy, 1});
+    }
+    if (scarce.slots()) {
+      reservations.push_back({slots, 0, 1, kind.serializing ? machine.issue_width : 1});
+    }
+    kind.reservation_count = count_of(reservations) - kind.first_reservation;
+  }
+}
+
+Index add_artificial_exit(Problem& problem, Weight weight) {
+  problem.exits.push_back({problem.size(), weight});
+  problem.nodes.push_back({intern_kind(problem.kinds, kNoUnit, 1, false), 0, 1, false});
+  return problem.last_exit();
+}
+
+void close_basic_block(Problem& problem, std::vector<Edge>& edges) {
+  const Index exit = add_artificial_exit(problem, 1);
+  for (Index i = 0; i < exit; ++i) {
+    edges.push_back(
+        {i, exit, problem.pipeline ? problem.nodes[i].latency : problem.kind_of(i).occupancy});
+  }
+}
+
+void add_tree(Problem& problem, const Block& block, std::vector<Edge>& edges) {
+  Tree tree = make_tree(block, problem.exits);
+  if (tree.path_count() == 1) return;
+  const Index exit = add_artificial_exit(problem, 0);
+  for (Index s = 0; s < count_of(tree.segments); ++s) {
+    if (tree.segments[s].subtree_end == s + 1) edges.push_back({tree.segments[s].end, exit, 0});
+  }
+  problem.tree = std::move(tree);
+}
+
+std::vector<Edge> add_exits(Problem& problem, const Block& block) {
+  problem.exits = exits_of(block);
+  std::vector<Edge> edges = edges_with_implied(block, problem.exits);
+  if (problem.exits.empty()) close_basic_block(problem, edges);
+  return edges;
+}
+
+void fill_for_units(Problem& problem, const Block& block, const Machine& machine) {
+  add_instructions(problem, block, machine, [&](const Instruction& it, const auto& known) {
+    if (it.joined) throw InputError("it is joined, which needs an in-order machine");
+    return intern_kind(problem.kinds, known.unit, machine.ignore_occupancy ? 1 : it.occupancy,
+                       it.serializing && !machine.ignore_serializing);
+  });
+  std::vector<Edge> edges = add_exits(problem, block);
+  if (!block.nodes.empty()) add_tree(problem, block, edges);
+  problem.graph = Graph(problem.size(), edges);
+  add_reservations(problem, machine);
+}
+
+void fill_for_pipeline(Problem& problem, const Block& block, const Machine& machine) {
+  PipelineBuilder builder(problem, block, machine);
+  add_instructions(problem, block, machine, [&](const Instruction& it, const auto& known) {
+    return builder.kind_of(it, known);
+  });
+  builder.finish(add_exits(problem, block));
+}
+
+}  // namespace
+
+Problem make_problem(const Block& block, const Machine& machine) {
+  Problem problem;
+  problem.instruction_count = count_of(block.instructions);
+  (machine.in_order ? fill_for_pipeline : fill_for_units)(problem, block, machine);
+  if (block.partial.from != 1 || !block.partial.cycles.empty()) problem.pin(block.partial);
+  return problem;
+}
+
+Cost Problem::cost(std::span<const Cycle> schedule) const {
+  Cost total = 0;
+  for (const Exit& exit : exits) total += Cost{exit.weight} * schedule[exit.node];
+  return total;
+}
+
+double Problem::in_cycles(Cost cost) const {
+  Weight total = 0;
+  for (const Exit& exit : exits) total += exit.weight;
+  return static_cast<double>(static_cast<long double>(cost) / static_cast<long double>(total));
+}
+
+Cycle Problem::horizon() const {
+  // Past the last release, a cycle in which nothing is in flight can be cut out at no cost.
+  Cycle last_release = 1;
+  Cycle in_flight = 0;
+  for (Index i = 0; i < size(); ++i) {
+    Cycle span = kind_of(i).occupancy;
+    for (const Arc& arc : graph.successors(i)) span = std::max(span, arc.latency);
+    if (pipeline) span = std::max({span, nodes[i].latency, timing_of(*this, i).micro_ops});
+    in_flight += span;
+    last_release = std::max(last_release, nodes[i].release);
+  }
+  return last_release + in_flight;
+}
+
+void Problem::pin(const Partial& partial) {
+  from = partial.from;
+  has_pins = false;
+  for (Index i = 0; i < instruction_count; ++i) {
+    const Cycle cycle = partial.cycles.empty() ? kUnscheduled : partial.cycles[i];
+    nodes[i].pinned = cycle != kUnscheduled;
+    nodes[i].release = nodes[i].pinned ? cycle : from;
+    has_pins = has_pins || nodes[i].pinned;
+  }
+  if (pipeline) order_pins(*this, partial.order);
+}
+
+Schedule Problem::for_all_nodes(Schedule cycles) const {
+  if (count_of(cycles) == size()) return cycles;
+  Cycle end = 1;
+  for (const Arc& arc : graph.predecessors(last_exit())) {
+    end = std::max(end, cycles[arc.node] + arc.latency);
+  }
+  cycles.push_back(end);
+  return cycles;
+}
+
+}  // namespace supersched

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "models/types.hpp"
+
+namespace supersched {
+
+enum class Status : std::uint8_t {
+  kOptimal,     ///< A schedule, proved best.
+  kFeasible,    ///< A schedule, not proved best.
+  kInfeasible,  ///< No schedule keeps the pins.
+  kUnknown,     ///< There are pins, and neither a schedule nor a proof was found.
+};
+
+constexpr std::string_view name_of(Status status) {
+  switch (status) {
+    case Status::kOptimal:
+      return "optimal";
+    case Status::kFeasible:
+      return "feasible";
+    case Status::kInfeasible:
+      return "infeasible";
+    case Status::kUnknown:
+      break;
+  }
+  return "unknown";
+}
+
+/// The answer for one block, as users see it. Its schedule has passed the checker.
+struct Result {
+  Status status = Status::kUnknown;
+  std::optional<double> cost{};
+  std::optional<double> lower_bound{};
+  double seconds = 0;
+  Schedule cycles{};           ///< Empty if there is no schedule.
+  std::vector<Index> order{};  ///< An order to emit the instructions: by cycle, and along edges.
+};
+
+}  // namespace supersched

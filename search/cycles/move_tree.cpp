@@ -1,0 +1,113 @@
+#include "search/cycles/move_tree.hpp"
+
+#include <algorithm>
+
+namespace supersched::cycles {
+
+void MoveTree::restart() {
+  forced_.clear();
+  escapes_.clear();
+  forks_.clear();
+  unban_down_to(0);
+}
+
+bool MoveTree::is_forced(Index node) const {
+  return std::ranges::find(forced_, node) != forced_.end();
+}
+
+void MoveTree::play(Frontier& frontier, std::uint64_t& ticks) {
+  Room room = frontier.room();
+  bool idle = true;
+  move_.clear();
+  const auto issue = [&](Index node) {
+    room.take(node);
+    frontier.issue(node);
+    move_.push_back(node);
+  };
+  for (const Index node : forced_) issue(node);
+  // A node that becomes ready over an edge of latency 0 has a higher rank, so it is still seen.
+  for (Index node = first_from(frontier.ready(), 0); node != kNoNode;
+       node = first_from(frontier.ready(), node + 1)) {
+    ticks += 2;
+    if (!room.fits(node)) continue;
+    idle = false;
+    if (!contains(is_banned_, node)) issue(node);
+  }
+  ticks += 30 + 15 * move_.size();
+  if (!frontier.finished()) frontier.advance(idle && move_.empty());
+}
+
+void MoveTree::ban(Index node) {
+  include(is_banned_, node);
+  banned_.push_back(node);
+}
+
+void MoveTree::unban_down_to(Index count) {
+  for (; count_of(banned_) > count; banned_.pop_back()) exclude(is_banned_, banned_.back());
+}
+
+bool MoveTree::force(const Frontier& frontier, Index node, Room& room, Reason& reason) {
+  if (is_forced(node)) return true;
+  if (contains(is_banned_, node)) return false;
+  if (!contains(frontier.ready(), node)) {
+    // It waits only for predecessors at latency 0, which must then issue now too.
+    for (const Arc& arc : ranked_->problem().graph.predecessors(node)) {
+      if (!contains(frontier.remaining(), arc.node)) continue;
+      reason.releases.push_back({arc.node, frontier.now()});
+      if (!force(frontier, arc.node, room, reason)) return false;
+    }
+  }
+  if (const Index resource = room.lacking(node); resource != kNoNode) {
+    if (frontier.held(resource, frontier.now()) > 0) reason.holds |= ResourceSet{1} << resource;
+    return false;
+  }
+  room.take(node);
+  forced_.push_back(node);
+  return true;
+}
+
+bool MoveTree::enter_next_branch(const Frontier& frontier, Fork& fork, Reason& reason) {
+  const Index branch = fork.next++;
+  forced_.resize(fork.forced_before);
+  unban_down_to(fork.banned_before);
+  if (branch > fork.first && branch <= fork.first_drop) {
+    const Index refuted = escapes_[branch - 1];
+    if (!contains(is_banned_, refuted)) ban(refuted);
+    fork.banned_before = count_of(banned_);
+  }
+  Room room = frontier.room();
+  for (const Index node : forced_) room.take(node);
+  if (branch < fork.first_drop) return force(frontier, escapes_[branch], room, reason);
+
+  // Each branch drops one node and keeps those listed before it.
+  const Index dropped = fork.first_drop + (fork.end - 1 - branch);
+  for (Index k = fork.first_drop; k < dropped; ++k) {
+    if (!force(frontier, escapes_[k], room, reason)) return false;
+  }
+  if (is_forced(escapes_[dropped])) return false;
+  ban(escapes_[dropped]);
+  return true;
+}
+
+bool MoveTree::next(const Frontier& frontier, const Escapes& escapes, Reason& reason,
+                    std::uint64_t& ticks) {
+  const Index first = count_of(escapes_);
+  escapes_.insert(escapes_.end(), escapes.issue.begin(), escapes.issue.end());
+  const Index first_drop = count_of(escapes_);
+  escapes_.insert(escapes_.end(), escapes.drop.begin(), escapes.drop.end());
+  forks_.push_back(
+      {first, first_drop, count_of(escapes_), first, count_of(forced_), count_of(banned_)});
+  while (!forks_.empty()) {
+    Fork& fork = forks_.back();
+    ticks += 12;
+    if (fork.next == fork.end) {
+      escapes_.resize(fork.first);
+      forks_.pop_back();
+    } else if (enter_next_branch(frontier, fork, reason)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace supersched::cycles

@@ -1,0 +1,59 @@
+// What the cycle-by-cycle searches work out once for a problem.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "bounds/remaining_work.hpp"
+#include "models/budget.hpp"
+
+namespace supersched::cycles {
+
+/// The problem with its nodes numbered by urgency, which is also a topological order. So walking a
+/// NodeSet upwards visits the most urgent first, and each node after its predecessors.
+class RankedProblem {
+ public:
+  /// `heads` only guide the ranking. `tails` must hold from any partial schedule.
+  RankedProblem(const Problem& original, std::span<const Cycle> heads, const Tails& tails,
+                Budget& budget);
+
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] Index size() const { return problem_.size(); }
+  [[nodiscard]] std::size_t words() const { return words_for(size()); }
+  [[nodiscard]] Index rank_of(Index original) const { return rank_[original]; }
+  [[nodiscard]] Index original_of(Index rank) const { return original_[rank]; }
+
+  [[nodiscard]] Index exit_count() const { return count_of(problem_.exits); }
+  [[nodiscard]] std::span<const Cycle> tails(Index exit) const { return tails_.to_exit(exit); }
+  /// Notes a longer tail. Frontiers made before it are no longer of use.
+  void raise_tail(Index exit, Index node, Cycle tail, Budget& budget);
+  /// The same for the waste before the last exit. False if as much was known.
+  bool raise_end_waste(Index resource, EndWaste waste, Budget& budget);
+  /// The weight of this exit and all later ones.
+  [[nodiscard]] Weight weight_from(Index exit) const { return weight_from_[exit]; }
+
+  /// The node and all that a path leads to.
+  [[nodiscard]] NodeSet closure(Index node) const { return closure_[node]; }
+  /// All that must issue in a later cycle than the node.
+  [[nodiscard]] NodeSet strictly_after(Index node) const { return strictly_after_[node]; }
+
+  /// The work lists of all exits; those of one exit are from first_list(exit) to the next's.
+  [[nodiscard]] std::span<const WorkList> work_lists() const { return work_lists_; }
+  [[nodiscard]] Index first_list(Index exit) const { return first_list_[exit]; }
+
+ private:
+  void list_work(Budget& budget);
+
+  std::vector<Index> original_;
+  std::vector<Index> rank_;
+  Problem problem_;
+  Tails tails_;
+  std::vector<Weight> weight_from_;
+  NodeMatrix closure_;
+  NodeMatrix strictly_after_;
+  std::vector<EndWaste> end_waste_ = std::vector<EndWaste>(problem_.resource_count());
+  std::vector<WorkList> work_lists_;
+  std::vector<Index> first_list_;
+};
+
+}  // namespace supersched::cycles

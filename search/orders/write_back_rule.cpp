@@ -1,0 +1,50 @@
+#include "search/orders/write_back_rule.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "models/pipeline_order.hpp"
+
+namespace supersched::pipeline {
+namespace {
+
+bool some_order_fits(const Problem& problem, std::span<const Window> windows) {
+  if (std::ranges::any_of(windows, [](const Window& w) { return w.first != w.last; })) return true;
+  Schedule cycles;
+  for (const Window& window : windows) cycles.push_back(window.first);
+  return pipeline_order(problem, cycles).has_value();
+}
+
+}  // namespace
+
+bool narrow_by_write_back(const Problem& problem, std::span<Window> windows) {
+  for (Index a = 0; a < problem.size(); ++a) {
+    const Timing& early = timing_of(problem, a);
+    for (Index b = 0; early.in_order && b < problem.size(); ++b) {
+      const Timing& late = timing_of(problem, b);
+      const Cycle distance = early.latency - late.first_write;
+      if (a == b || !late.in_order || distance <= 0) continue;
+      const Cycle reversed = std::max(late.latency - early.first_write, 0);
+      if (windows[b].first + reversed <= windows[a].last) continue;
+      windows[b].first = std::max(windows[b].first, windows[a].first + distance);
+      windows[a].last = std::min(windows[a].last, windows[b].last - distance);
+      if (windows[b].first > windows[b].last) return false;
+    }
+  }
+  return true;
+}
+
+void post_pipeline(windows::Rules& rules, windows::Model& model) {
+  const Problem& problem = model.context().problem;
+  std::vector<Index> all(problem.size());
+  std::iota(all.begin(), all.end(), 0);
+  rules.post(
+      model, std::move(all),
+      [&](std::span<Window> windows, Cost /*cost_limit*/, std::uint64_t& ticks) {
+        ticks += windows.size() * windows.size() / 2;
+        return narrow_by_write_back(problem, windows) && some_order_fits(problem, windows);
+      },
+      Gecode::PropCost::cubic(Gecode::PropCost::HI, problem.size()));
+}
+
+}  // namespace supersched::pipeline

@@ -1,0 +1,38 @@
+// For a block with several exits: solves for each exit alone.
+//
+// Every schedule holds a schedule of an exit's ancestors, so the optimum of those is a floor under
+// that exit. One exit opens the door to the mirror and to sharper tails, which see the late
+// conflicts that a search over all exits meets again in every branch. Effort goes to the exits that
+// the best schedule leaves furthest above their floors, by weight.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "search/strategies/strategy.hpp"
+
+namespace supersched {
+
+class ExitFloors : public Strategy {
+ public:
+  ExitFloors(const Refined& refined, Incumbent& incumbent, const Settings& settings);
+  ~ExitFloors() override;
+
+  bool run(Slice slice) override;
+  [[nodiscard]] std::string summary() const override;
+
+ private:
+  struct Alone;
+  struct Progress {
+    std::unique_ptr<Alone> alone;
+    std::uint64_t ticks = 0;
+    bool solved = false;
+  };
+
+  [[nodiscard]] std::optional<Index> most_promising() const;
+  void work_on(Index exit, Slice slice);
+
+  std::vector<Progress> exits_;
+};
+
+}  // namespace supersched

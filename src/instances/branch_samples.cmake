@@ -1,1 +1,0 @@
-supersched_embed(supersched_instances branch_samples ${PROJECT_SOURCE_DIR}/instances/branch-samples.jsonl)

@@ -1,0 +1,176 @@
+#include <doctest/doctest.h>
+
+#include "formats/block_file.hpp"
+#include "formats/machine_file.hpp"
+#include "formats/model_file.hpp"
+#include "heuristics/catalog.hpp"
+#include "heuristics/learned/features/features.hpp"
+#include "learning/draw.hpp"
+#include "learning/genitor.hpp"
+#include "learning/network_fit.hpp"
+#include "models/checker.hpp"
+#include "models/pipeline_order.hpp"
+#include "tests/support/brute_force.hpp"
+#include "tests/support/random_pipelines.hpp"
+#include "tests/support/random_trees.hpp"
+#include "tests/support/refusal.hpp"
+
+namespace supersched::testing {
+namespace {
+
+/// The first input marks the one optimal option of three.
+Inputs marked_decision(Index optimal, Draw& draw) {
+  Inputs inputs{.options = 3, .shared = {}, .own = {}};
+  for (Index c = 0; c < inputs.options; ++c) {
+    inputs.own[0][c] = c == optimal ? 1 : 0;
+    inputs.own[1][c] = static_cast<float>(draw.share());
+  }
+  return inputs;
+}
+
+std::string model_refusal(const std::string& fields) {
+  const std::string text = R"({"format": "supersched-heuristic", )" + fields + "}";
+  return refusal_of([&] { parse_model({.text = text}); });
+}
+
+Case case_of_any_sort(unsigned seed) {
+  const CaseShape shape{.most = 24, .pin_chance = 0.2};
+  if (seed % 4 == 0) return random_tree(seed, shape);
+  return seed % 4 == 1 ? random_pipeline(seed, shape) : random_case(seed, shape);
+}
+
+double cost_under(const std::string& heuristic, const Problem& problem) {
+  const std::optional<Schedule> schedule = run_heuristic(find_heuristic(heuristic), problem);
+  return schedule ? problem.in_cycles(problem.cost(*schedule)) : kNever;
+}
+
+}  // namespace
+
+TEST_CASE("GENITOR climbs to a planted string, the same way for the same seed") {
+  const auto distance = [](const Polynomial& p) {
+    return std::abs(p.weights[0] - 100) + std::abs(p.weights[23] + 77) + std::abs(p.weights[9]);
+  };
+  const GenitorOptions options{.population = 50, .generations = 1500};
+  const Evolution evolution = evolve(options, distance);
+  CHECK(evolution.population.size() == 50);
+  CHECK(evolution.best_at_start > 20);
+  CHECK(evolution.population.front().cost < 6);
+  CHECK(evolve(options, distance).population.back().polynomial ==
+        evolution.population.back().polynomial);
+}
+
+TEST_CASE("a polynomial orders by its weighted terms, and meaningless ones change nothing") {
+  constexpr std::string_view kBlock = R"({"instructions": [
+      {"class": "integer"}, {"class": "integer"}, {"class": "integer"}, {"class": "integer"}],
+      "edges": [[1, 3, 1]]})";
+  const Problem problem = make_problem(parse_block({.text = kBlock}), load_machine("ideal-1"));
+  const auto first_choice = [&](Index term, int weight) {
+    Polynomial polynomial;
+    polynomial.weights[term - 1] = static_cast<std::int8_t>(weight);
+    const ListState state(problem);
+    return TermValues(problem).chooser(polynomial)(state, state.ready());
+  };
+  CHECK(first_choice(4, 1) == 2);
+  for (const Index term : {1, 2, 3, 12, 16}) CHECK(first_choice(term, 127) == 1);
+  CHECK(first_choice(22, -128) == 1);
+  for (Index t = 0; t < kTermCount; ++t) {
+    if (!term_names()[t].meaningful) CHECK(first_choice(t + 1, 127) == 0);
+  }
+}
+
+TEST_CASE("fitting teaches the network what its own scoring then finds") {
+  Draw draw(1);
+  Examples examples;
+  for (int d = 0; d < 60; ++d) examples.add(marked_decision(d % 3, draw), 1U << (d % 3), 1);
+  Network network = random_network(1);
+  fit(network, examples, {.epochs = 20, .rate = 0.01F});
+  for (int d = 0; d < 30; ++d) {
+    CHECK(best_option(score_options(network, marked_decision(d % 3, draw)), 3) == d % 3);
+  }
+}
+
+TEST_CASE("each kind of model is read back as it was written") {
+  const Polynomial polynomial{{-128, 127, 5}};
+  DecisionTree tree = russell_superblock_tree();
+  tree.branches[0] = {.test = {feature_named("mean_ilp"), 1.1F, 2.7F},
+                      .branches = {{true}, {false}, {true}}};
+  for (const LearnedModel& model :
+       {LearnedModel(polynomial), LearnedModel(std::make_shared<const DecisionTree>(tree)),
+        LearnedModel(std::make_shared<const Network>(random_network(3)))}) {
+    const std::string text = model_to_json(model, "a test");
+    const LearnedModel read = parse_model({.text = text});
+    CHECK(model_to_json(read, "a test") == text);
+    if (const auto* found = std::get_if<SharedTree>(&read)) CHECK(**found == tree);
+    if (const auto* found = std::get_if<Polynomial>(&read)) CHECK(*found == polynomial);
+  }
+}
+
+TEST_CASE("a bad heuristic file is refused with its cause") {
+  CHECK(refusal_of([] { parse_model({.text = R"({"instructions": []})"}); }) ==
+        "it is not a heuristic that train or tune wrote");
+  CHECK(model_refusal(R"("version": 2, "forest": [])").starts_with(R"("version" must be 1)"));
+  CHECK(model_refusal(R"("version": 1)").starts_with("a heuristic has exactly one of"));
+  CHECK(model_refusal(R"("polynomial": {"height": 128})")
+            .starts_with(R"("height" must be from -128)"));
+  CHECK(model_refusal(R"("tree": {"feature": "luck"})") == "no feature is called 'luck'");
+  CHECK(model_refusal(R"("network": {"inputs": 1, "own": [1]})").starts_with(R"("own" must hold)"));
+}
+
+TEST_CASE("any network gives valid schedules, on trees and pipelines too") {
+  for (unsigned seed = 0; seed < 600; ++seed) {
+    const Case c = case_of_any_sort(seed);
+    INFO(describe(c));
+    const Problem problem = make_problem(c.block, c.machine);
+    const auto network = std::make_shared<const Network>(random_network(seed));
+    const std::optional<Schedule> schedule = run_chooser(problem, network_chooser(network));
+    CHECK((schedule || problem.has_pins));
+    if (!schedule) continue;
+    const std::vector<Index> order =
+        problem.pipeline ? pipeline_order(problem, *schedule).value_or(std::vector<Index>{})
+                         : std::vector<Index>{};
+    CHECK(check(c.block, c.machine, std::span(*schedule).first(problem.instruction_count), order)
+              .broken_rule == "");
+  }
+}
+
+TEST_CASE("learned chooses by the state alone, whatever it was asked before") {
+  const Heuristic learned = find_heuristic("learned");
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    const Case c = case_of_any_sort(seed);
+    INFO(describe(c));
+    const Problem problem = make_problem(c.block, c.machine);
+    std::vector<ListState> states;
+    for (ListState state(problem); state.running(); state.issue(state.ready().front()))
+      states.push_back(state);
+    Draw(seed).shuffle(states);
+    const Chooser used = learned.chooser(problem);
+    for (const ListState& state : states) {
+      CHECK(used(state, state.ready()) == learned.chooser(problem)(state, state.ready()));
+    }
+  }
+}
+
+TEST_CASE("learned misses half as often as DHASY on machines and blocks unlike any that it saw") {
+  int dhasy = 0;
+  int learned = 0;
+  for (unsigned seed = 0; seed < 1000; ++seed) {
+    const Case c = random_case(seed, {.fewest = 5, .most = 7});
+    const Problem problem = make_problem(c.block, c.machine);
+    const double optimum = brute_force_optimum(c.block, c.machine).value_or(0);
+    dhasy += static_cast<int>(cost_under("dhasy", problem) > optimum);
+    learned += static_cast<int>(cost_under("learned", problem) > optimum);
+  }
+  CHECK(2 * learned < dhasy);
+}
+
+TEST_CASE("learned waits rather than let a divide block a more urgent instruction") {
+  constexpr std::string_view kBlock = R"({"instructions": [
+      {"class": "memory", "latency": 2}, {"class": "integer", "latency": 2},
+      {"class": "complex", "latency": 20, "occupancy": 19}, {"class": "branch", "exit": 0.9},
+      {"class": "branch", "exit": 0.1}], "edges": [[0, 1], [1, 3], [2, 4]]})";
+  const Problem problem = make_problem(parse_block({.text = kBlock}), load_machine("realistic-2"));
+  CHECK(cost_under("dhasy", problem) == doctest::Approx(22.1));
+  CHECK(cost_under("learned", problem) == doctest::Approx(6.9));
+}
+
+}  // namespace supersched::testing

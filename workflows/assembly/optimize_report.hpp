@@ -1,0 +1,17 @@
+// What `optimize` prints.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "workflows/assembly/optimize.hpp"
+
+namespace supersched::assembly {
+
+/// A table of each function and its regions, then the totals and the barriers.
+std::string report_for_terminal(const SourceFile& source, std::span<const Reordering> reorderings);
+
+/// JSON Lines: one for each region, then one with the totals and the barriers.
+std::string report_as_json(const SourceFile& source, std::span<const Reordering> reorderings);
+
+}  // namespace supersched::assembly

@@ -1,0 +1,110 @@
+// The one way to run a job on many blocks: in worker processes, with the outcomes in input order.
+// docs/batches.md tells what it promises.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "formats/record.hpp"
+#include "models/budget.hpp"
+
+namespace supersched {
+
+/// One block's turn in a worker.
+struct Task {
+  std::int64_t index = 0;    ///< In the input.
+  Record record{};           ///< For parse_block() and the like. Empty in a batch over a count.
+  Limits limits{};           ///< Use these: they carry Ctrl-C and the share of a total time.
+  int threads = 1;           ///< Over 1 when there are fewer tasks than jobs.
+  std::string_view saved{};  ///< This task's line from an earlier try, to start from; or empty.
+};
+
+struct Reply {
+  /// A JSON object on one line, or nothing. The batch adds `index`. This is what is saved.
+  std::string line{};
+  /// Any bytes, for the sink alone. See payload.hpp.
+  std::string payload{};
+  /// False if larger limits might give a better reply. Only such tasks are tried again.
+  bool settled = true;
+  /// Then, what a better reply might gain: frequency x gap. A total time goes to the largest.
+  double stake = 0;
+};
+
+/// Both run in a worker: a forked copy of this process, so they can read all that it had when the
+/// batch began, and what they change is lost. An exception or a crash fails that task alone.
+struct Job {
+  std::function<Reply(const Task&)> run{};
+  /// The payload of a task that a resumed batch does not run again, made from Task::saved.
+  std::function<std::string(const Task&)> recall{};
+};
+
+struct Outcome {
+  std::int64_t index = 0;
+  std::string_view line{};     ///< With no newline. If the task failed, its status is "error".
+  std::string_view payload{};  ///< Empty if it failed.
+  std::string_view error{};    ///< If it failed: one line with file, line, block and cause.
+
+  [[nodiscard]] bool failed() const { return !error.empty(); }
+};
+
+/// Runs in this process, once for each task, in input order.
+using Sink = std::function<void(const Outcome&)>;
+
+/// Of every `count` tasks in a row, only the one at `offset` is run.
+struct Shard {
+  std::int64_t offset = 0;
+  std::int64_t count = 1;
+
+  [[nodiscard]] bool has(std::int64_t index) const { return index % count == offset; }
+};
+
+struct BatchProgress {
+  std::int64_t done = 0;
+  std::int64_t failed = 0;
+  std::int64_t unsettled = 0;
+  std::optional<double> share{};  ///< From 0 to 1, if the input's size is known.
+};
+
+/// What to do about an output file that exists.
+enum class IfExists : std::uint8_t { kRefuse, kResume, kOverwrite };
+
+struct BatchOptions {
+  int jobs = 1;
+  Limits limits{};  ///< For each task.
+  double total_seconds = kNoTimeLimit;
+  Shard shard{};
+  std::string output{};  ///< If set, each line is saved there as soon as it is done.
+  IfExists if_exists = IfExists::kRefuse;
+  /// All that a line depends on besides its record and the limits: the command, the machines as
+  /// JSON, the seed and so on. A batch is resumed only with the same.
+  std::string settings{};
+  std::string machine{};       ///< Its name, for error lines.
+  std::string noun = "block";  ///< What they call a record.
+  /// Called whenever the batch is about to wait, and at least ten times a second.
+  std::function<void(const BatchProgress&)> on_progress{};
+};
+
+/// SIGINT or SIGTERM ended a batch. Running tasks were cancelled, and the sink got their outcomes.
+struct Interrupted : std::runtime_error {
+  explicit Interrupted(int number) : std::runtime_error("interrupted"), signal(number) {}
+  int signal;
+};
+
+/// Runs the job on each record of these files and folders. Throws InputError for a wrong call,
+/// std::system_error if the output cannot be written, and Interrupted.
+BatchProgress run_batch(std::span<const std::string> paths, const BatchOptions& options,
+                        const Job& job, const Sink& sink);
+
+/// The same for the indices below `count`, for work on what is already in memory.
+BatchProgress run_batch(std::int64_t count, const BatchOptions& options, const Job& job,
+                        const Sink& sink);
+
+/// The cores that this process may use.
+int available_cores();
+
+}  // namespace supersched

@@ -1,0 +1,48 @@
+// What a batch adds to a line that it saves, so that a later run can tell what the line is for:
+//
+//   "saved": {"format": 1, "settings": 2774134, "input": 90210, "tried": {"seconds": 10}}
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "models/budget.hpp"
+
+namespace supersched {
+
+/// The limits that a task has had in full.
+struct Effort {
+  double seconds = 0;
+  std::uint64_t work = 0;
+
+  [[nodiscard]] bool less_than(const Limits& limits) const {
+    return seconds < limits.seconds || work < limits.work;
+  }
+};
+
+struct Stamp {
+  std::uint32_t settings = 0;  ///< Checksums, of BatchOptions::settings and of the record's text.
+  std::uint32_t input = 0;
+  std::optional<Effort> tried{};  ///< Only if the line is not settled.
+};
+
+std::uint32_t checksum(std::string_view text);
+
+/// Appends the job's JSON object to `out`, with the index first and the stamp, if any, last.
+void append_batch_line(std::string& out, std::int64_t index, std::string_view object,
+                       const std::optional<Stamp>& stamp);
+
+/// What a batch needs to know of a line that one has written.
+struct SavedLine {
+  std::string_view text{};
+  std::int64_t index = 0;
+  bool failed = false;
+  std::optional<Stamp> stamp{};
+};
+
+/// Nothing if a kill or a full disk has torn the line. Throws InputError if no batch wrote it.
+std::optional<SavedLine> parse_saved_line(std::string_view text);
+
+}  // namespace supersched

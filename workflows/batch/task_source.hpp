@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "formats/record_reader.hpp"
+#include "workflows/batch/messages.hpp"
+
+namespace supersched {
+
+/// What a batch runs on: files, or else the indices below a count.
+struct BatchInput {
+  std::span<const std::string> files{};
+  std::int64_t count = 0;
+};
+
+/// The tasks of one shard, in order.
+class TaskSource {
+ public:
+  TaskSource(const BatchInput& input, Shard shard) : count_(input.count), shard_(shard) {
+    if (!input.files.empty()) reader_.emplace(input.files);
+  }
+
+  /// Nothing at the end, or while descriptor() has nothing to read.
+  std::optional<Request> next() {
+    while (!ended()) {
+      const std::optional<Record> record = reader_ ? reader_->next_if_ready() : Record{};
+      if (!record) break;
+      if (const std::int64_t index = seen_++; shard_.has(index)) {
+        ++given_;
+        return Request{{.index = index, .record = *record}};
+      }
+    }
+    return {};
+  }
+
+  [[nodiscard]] bool ended() const { return reader_ ? reader_->ended() : seen_ == count_; }
+  [[nodiscard]] int descriptor() const { return reader_ ? reader_->descriptor() : -1; }
+  [[nodiscard]] std::int64_t given() const { return given_; }
+  /// Nothing if there is a pipe, which has no size and cannot be read twice.
+  [[nodiscard]] std::optional<double> share_read() const {
+    if (reader_) return reader_->share_read();
+    return ended() ? 1 : static_cast<double>(seen_) / static_cast<double>(count_);
+  }
+
+ private:
+  std::optional<RecordReader> reader_;
+  std::int64_t count_;
+  Shard shard_;
+  std::int64_t seen_ = 0;
+  std::int64_t given_ = 0;
+};
+
+}  // namespace supersched

@@ -1,0 +1,87 @@
+// One worker process. Gecode's threads share locks, so only processes scale; they also contain a
+// crash.
+//
+// A chunk goes to the worker over a socket. The worker claims its requests one by one and writes
+// each answer to memory that it shares with the parent. So with no system call for each request,
+// the parent can still collect any finished answer at once, take back the requests that wait
+// behind a slow one, and tell which request a dead worker was on.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include <sys/types.h>
+
+#include "formats/file.hpp"
+#include "models/budget.hpp"
+#include "workflows/batch/chunk.hpp"
+#include "workflows/batch/shared.hpp"
+
+namespace supersched {
+
+/// Runs in a worker, and appends the answer.
+using Work = std::function<void(std::string_view request, std::string& answer)>;
+
+class Worker {
+ public:
+  enum class News : std::uint8_t { kNone, kDone, kDied };
+
+  /// Forks. Once `stop` is set, the worker starts on no further request.
+  Worker(const Work& work, const std::atomic<bool>& stop);
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker();
+
+  [[nodiscard]] bool busy() const { return chunk_.size() > 0; }
+  /// It is readable when there is news.
+  [[nodiscard]] int descriptor() const { return socket_.descriptor(); }
+  [[nodiscard]] double seconds_on_chunk() const { return since_given_.seconds(); }
+
+  /// Takes the chunk; or leaves it and returns false, if the worker has died while it was idle.
+  bool give(Chunk& chunk);
+  /// How many requests take_back() would give.
+  [[nodiscard]] std::size_t spare() const;
+  /// Half of the requests that it has not started on.
+  Chunk take_back();
+
+  /// Fetches the answers that are new. `readable` is of descriptor().
+  News collect(bool readable);
+  /// Visits each answer collected, with its request.
+  void deliver(const std::function<void(std::string_view, std::string_view)>& visit);
+  /// After kDone or kDied, and deliver(): the requests left. The worker is then not busy.
+  Chunk finish();
+  /// After kDied.
+  std::string cause_of_death();
+
+ private:
+  struct Claims {
+    std::uint32_t next;
+    std::uint32_t end;
+  };
+  struct Desk {
+    static constexpr std::size_t kBytes = std::size_t{256} << 10;
+    alignas(std::uint64_t) std::atomic<Claims> claims;
+    std::atomic<std::size_t> written;
+    std::array<char, kBytes> bytes;
+  };
+
+  static std::size_t spare_among(Claims claims);
+  [[noreturn]] void serve(const Work& work, const std::atomic<bool>& stop);
+  bool claim();
+  void publish(std::string_view bytes);
+
+  Shared<Desk> desk_;
+  File socket_;
+  pid_t process_ = 0;
+  Chunk chunk_;
+  Stopwatch since_given_;
+  std::size_t collected_ = 0;  // Of the desk's bytes.
+  std::string inbox_;          // Answers collected and not delivered, the last perhaps in part.
+  std::size_t delivered_ = 0;  // Of the chunk's requests.
+};
+
+}  // namespace supersched

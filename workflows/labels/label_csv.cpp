@@ -1,0 +1,149 @@
+#include "workflows/labels/label_csv.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include "solver/labels/replay.hpp"
+#include "workflows/output/table.hpp"
+
+namespace supersched {
+namespace {
+
+constexpr std::size_t kCsvBufferBytes = 1 << 18;
+constexpr std::string_view kCsvLineEnd = "\r\n";
+
+/// A comma and the number. Most are small and whole, which is much the quicker way to print.
+void append_number(std::string& text, double value) {
+  std::array<char, 32> digits{','};
+  char* const first = digits.data() + 1;
+  char* const last = digits.data() + digits.size();
+  const bool whole = std::abs(value) < kNever && static_cast<int>(value) == value;
+  text.append(digits.data(), whole ? std::to_chars(first, last, static_cast<int>(value)).ptr
+                                   : std::to_chars(first, last, value).ptr);
+}
+
+/// A comma and 1 for optimal, 0 for non-optimal or nothing.
+std::string_view label_field(Label label) {
+  if (label == Label::kUnknown) return ",";
+  return label == Label::kOptimal ? ",1" : ",0";
+}
+
+std::string csv_header(std::string_view own_columns) {
+  std::string header = fmt::format("index,block,group,step,cycle,{}", own_columns);
+  for (const FeatureName& feature : feature_names()) header += "," + feature.name;
+  return header += kCsvLineEnd;
+}
+
+}  // namespace
+
+void LabelCsv::Output::write_if_over(std::size_t bytes) {
+  if (held.size() <= bytes) return;
+  file.write(held);
+  held.clear();
+}
+
+LabelCsv::LabelCsv(const std::string& rows_path, const std::string& pairs_path, bool with_regret)
+    : with_regret_(with_regret),
+      own_count_(static_cast<Index>(
+          std::ranges::count(feature_names(), Scope::kInstruction, &FeatureName::scope))) {
+  constexpr int kReplace = O_WRONLY | O_CREAT | O_TRUNC;
+  if (!rows_path.empty()) {
+    rows_ = {File(rows_path, kReplace),
+             csv_header(with_regret ? "instruction,chosen,wait_label,label,regret"
+                                    : "instruction,chosen,wait_label,label")};
+  }
+  if (!pairs_path.empty()) pairs_ = {File(pairs_path, kReplace), csv_header("first,second,label")};
+  write_held();
+}
+
+void LabelCsv::add(std::int64_t index, const Block& block, const Machine& machine,
+                   std::span<const Step> steps) {
+  std::string names = to_csv_line({block.name, block.group});
+  names.resize(names.size() - kCsvLineEnd.size());
+  replay_with_features(make_problem(block, machine), steps, [&](Index number, Features& features) {
+    const Step& step = steps[number];
+    const bool has_pairs =
+        pairs_.file.is_open() && !step.optimal.empty() && !step.non_optimal.empty();
+    if (!rows_.file.is_open() && !has_pairs) return;
+    prefix_ = fmt::format("{},{},{},{}", index, names, number, step.cycle);
+    read_values(step, features);
+    if (rows_.file.is_open()) add_rows(step);
+    if (has_pairs) add_pairs(step);
+  });
+  write_held();
+}
+
+void LabelCsv::write_held() {
+  rows_.write_if_over(0);
+  pairs_.write_if_over(0);
+}
+
+void LabelCsv::read_values(const Step& step, Features& features) {
+  ready_ = step.optimal;
+  ready_.insert(ready_.end(), step.non_optimal.begin(), step.non_optimal.end());
+  ready_.insert(ready_.end(), step.unknown.begin(), step.unknown.end());
+  own_.clear();
+  for (const Index node : ready_) {
+    for (Index f = 0; f < own_count_; ++f) own_.push_back(features.value(f, node));
+  }
+  shared_.clear();
+  for (Index f = own_count_; f < count_of(feature_names()); ++f) {
+    append_number(shared_, features.value(f, ready_.front()));
+  }
+  shared_ += kCsvLineEnd;
+}
+
+void LabelCsv::add_rows(const Step& step) {
+  std::string& text = rows_.held;
+  for (Index r = 0; r < count_of(ready_); ++r) {
+    const Index mistake = r - count_of(step.optimal);
+    const Label label = mistake < 0                            ? Label::kOptimal
+                        : mistake < count_of(step.non_optimal) ? Label::kNonOptimal
+                                                               : Label::kUnknown;
+    text += prefix_;
+    append_number(text, ready_[r]);
+    text += step.chosen == ready_[r] ? ",1" : ",0";
+    text.append(label_field(step.wait)).append(label_field(label));
+    if (with_regret_) {
+      Regret regret = label == Label::kNonOptimal ? step.regrets.at(mistake) : std::nullopt;
+      if (label == Label::kOptimal) regret = 0;
+      regret ? append_number(text, *regret) : text.push_back(',');
+    }
+    for (Index f = 0; f < own_count_; ++f) append_number(text, own_[r * own_count_ + f]);
+    text += shared_;
+    rows_.write_if_over(kCsvBufferBytes);
+  }
+}
+
+void LabelCsv::add_pairs(const Step& step) {
+  const Index first_mistake = count_of(step.optimal);
+  for (Index good = 0; good < first_mistake; ++good) {
+    for (Index bad = first_mistake; bad < first_mistake + count_of(step.non_optimal); ++bad) {
+      add_pair(good, bad, true);
+      add_pair(bad, good, false);
+    }
+  }
+}
+
+void LabelCsv::add_pair(Index first, Index second, bool first_is_optimal) {
+  std::string& text = pairs_.held;
+  text += prefix_;
+  append_number(text, ready_[first]);
+  append_number(text, ready_[second]);
+  text += first_is_optimal ? ",1" : ",0";
+  for (Index f = 0; f < own_count_; ++f) {
+    const int order = compare_values(own_[first * own_count_ + f], own_[second * own_count_ + f]);
+    text += ',';
+    if (order < 0) text += '-';
+    text += order == 0 ? '0' : '1';
+  }
+  text += shared_;
+  pairs_.write_if_over(kCsvBufferBytes);
+}
+
+}  // namespace supersched

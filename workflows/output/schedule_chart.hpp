@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "models/block.hpp"
+#include "models/machine.hpp"
+
+namespace supersched {
+
+struct TitledSchedule {
+  std::string title{};
+  Schedule cycles{};  ///< A valid schedule of the block.
+};
+
+/// With the title "<by>: cost <cost>".
+TitledSchedule titled_schedule(std::string_view by, double cost, Schedule cycles);
+
+/// An SVG document with the schedules side by side: a row for each cycle, and a column for each
+/// unit that is used.
+std::string schedule_chart(const Block& block, const Machine& machine,
+                           std::span<const TitledSchedule> schedules);
+
+}  // namespace supersched

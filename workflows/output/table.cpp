@@ -1,0 +1,128 @@
+#include "workflows/output/table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+#include <boost/locale/utf.hpp>
+#include <fmt/format.h>
+
+namespace supersched {
+namespace {
+
+constexpr std::size_t kNoteWidth = 100;
+
+/// C0 and C1 controls, and what XML forbids or what reverses the direction of the text around it.
+bool is_control(char32_t c) {
+  return c < 0x20 || (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) ||
+         (c >= 0x2066 && c <= 0x2069) || c == 0xFFFE || c == 0xFFFF;
+}
+
+/// In terminal columns, as fmt counts them when it pads.
+std::size_t display_width(std::string_view text) {
+  const std::size_t room = 2 * text.size();
+  return room - (fmt::formatted_size("{:{}}", text, room) - text.size());
+}
+
+std::string wrapped(std::string text) {
+  for (std::size_t start = 0; text.size() - start > kNoteWidth;) {
+    const std::size_t space = text.rfind(' ', start + kNoteWidth);
+    if (space == std::string::npos || space < start) break;
+    text[space] = '\n';
+    start = space + 1;
+  }
+  return text;
+}
+
+std::string csv_field(const Cell& cell) {
+  if (cell.value) return fmt::format("{}", *cell.value);
+  if (cell.missing) return "";
+  std::string text = printable(cell.text);
+  const std::size_t first = text.find_first_not_of(' ');
+  if (first != std::string::npos &&
+      std::string_view("=+-@").find(text[first]) != std::string::npos) {
+    text.insert(0, "'");
+  }
+  // Some locales split fields at semicolons.
+  if (text.find_first_of(",;\"") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+}  // namespace
+
+Cell Cell::number(std::optional<double> value, int decimals) {
+  Cell cell("-");
+  cell.missing = !value || !std::isfinite(*value);
+  if (value && !cell.missing) {
+    cell.text = fmt::format("{:.{}f}", *value, decimals);
+    cell.value = value;
+  }
+  return cell;
+}
+
+Cell Cell::range(double low, double high, int decimals) {
+  Cell cell = number(low, decimals);
+  const Cell top = number(high, decimals);
+  if (top.text != cell.text) cell.text += ".." + top.text;
+  cell.at_most = top.value;
+  return cell;
+}
+
+bool Table::numeric(std::size_t column) const {
+  return std::ranges::any_of(
+      rows, [&](const std::vector<Cell>& row) { return row[column].value || row[column].missing; });
+}
+
+std::string to_terminal(const Table& table) {
+  std::vector<std::string> lines(table.columns.empty() ? 0 : table.rows.size() + 1);
+  for (std::size_t c = 0; c < table.columns.size(); ++c) {
+    std::vector<std::string> texts{printable(table.columns[c])};
+    for (const std::vector<Cell>& row : table.rows) texts.push_back(printable(row[c].text));
+    std::size_t width = 0;
+    for (const std::string& text : texts) width = std::max(width, display_width(text));
+    const bool right = table.numeric(c);
+    for (std::size_t r = 0; r < lines.size(); ++r) {
+      lines[r] += right ? fmt::format("{:>{}}  ", texts[r], width)
+                        : fmt::format("{:<{}}  ", texts[r], width);
+    }
+  }
+  std::string out = table.title.empty() ? "" : printable(table.title) + '\n';
+  for (const std::string& line : lines) {
+    out += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
+  if (!table.note.empty()) out += wrapped(printable(table.note)) + '\n';
+  return out;
+}
+
+std::string to_csv_line(const std::vector<Cell>& cells) {
+  std::vector<std::string> fields;
+  std::ranges::transform(cells, std::back_inserter(fields), csv_field);
+  return fmt::format("{}\r\n", fmt::join(fields, ","));
+}
+
+std::string to_csv(const Table& table) {
+  std::string out = to_csv_line({table.columns.begin(), table.columns.end()});
+  for (const std::vector<Cell>& row : table.rows) out += to_csv_line(row);
+  return out;
+}
+
+std::string printable(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  std::string out;
+  out.reserve(text.size());
+  for (const char* at = text.begin(); at != text.end();) {
+    const char* next = at;
+    const utf::code_point c = utf::utf_traits<char>::decode(next, text.end());
+    if (c == utf::illegal || c == utf::incomplete || is_control(c)) {
+      out += fmt::format("\\x{:02x}", static_cast<unsigned char>(*at++));
+    } else {
+      out.append(at, next);
+      at = next;
+    }
+  }
+  return out;
+}
+
+}  // namespace supersched

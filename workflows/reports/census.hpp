@@ -1,0 +1,78 @@
+// The blocks of a report by size, and how the exact solver fared on them.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "workflows/output/report.hpp"
+#include "workflows/reports/measured_block.hpp"
+
+namespace supersched {
+
+/// The size ranges of Russell's tables 5.3 to 5.8 start here.
+inline constexpr std::array<Index, 9> kSizeRangeStarts{1, 6, 11, 16, 21, 31, 51, 101, 251};
+inline constexpr Index kSizeRanges = count_of(kSizeRangeStarts);
+
+/// Something for each size range, and then for all sizes together.
+template <class T>
+struct BySize : std::array<T, kSizeRanges + 1> {
+  [[nodiscard]] const T& all() const { return this->back(); }
+
+  /// Calls `change` on the entry for that size, and on the one for all.
+  template <class Change>
+  void update(Index size, Change change) {
+    change(
+        (*this)[std::ranges::upper_bound(kSizeRangeStarts, size) - kSizeRangeStarts.begin() - 1]);
+    change(this->back());
+  }
+};
+
+/// "1-5", "6-10" and so on.
+std::vector<std::string> size_range_names();
+
+/// A table with no rows yet, and a column for each entry of a BySize.
+Table table_by_size(std::string title, std::string first_column, std::string note = "");
+
+/// Its row.
+template <class T, class ToCell>
+std::vector<Cell> row_by_size(std::string_view name, const BySize<T>& entries, ToCell to_cell) {
+  std::vector<Cell> row{name};
+  for (const T& entry : entries) row.emplace_back(to_cell(entry));
+  return row;
+}
+
+Cell range_cell(const Range& range, int decimals);
+
+/// The plot of a table by size, leaving out the column for all sizes. A range shows its low end.
+Figure plot_by_size(const Table& table, std::string y_label);
+
+class Census {
+ public:
+  void add(const BlockFacts& facts, const Optimum& optimum);
+
+  [[nodiscard]] ReportTable table() const;
+  [[nodiscard]] Figure share_solved_plot() const;
+
+ private:
+  struct Counts {
+    std::int64_t proved = 0;
+    std::int64_t unproved = 0;
+    std::int64_t unscheduled = 0;
+
+    [[nodiscard]] std::int64_t blocks() const { return proved + unproved + unscheduled; }
+  };
+  /// Powers of ten of a second, from 10 microseconds to 100 s.
+  static constexpr int kFirstDecade = -5;
+  static constexpr int kDecades = 8;
+
+  static double decade_seconds(int decade);
+
+  BySize<Counts> counts_{};
+  BySize<std::array<std::int64_t, kDecades>> solved_within_{};
+  double longest_seconds_ = 0;
+};
+
+}  // namespace supersched

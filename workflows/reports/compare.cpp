@@ -1,0 +1,130 @@
+#include "workflows/reports/compare.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "solver/schedule_block.hpp"
+#include "solver/solve_block.hpp"
+#include "workflows/verify_result.hpp"
+
+namespace supersched {
+namespace {
+
+/// One scheduler's answer for one block.
+struct Entrant {
+  Result result{};
+  std::string fault{};
+};
+
+Entrant verified(const Block& block, const Machine& machine, std::optional<ResultLine> line) {
+  if (!line || line->result.cycles.empty()) return {};
+  const Verification verification = verify_result(block, machine, line);
+  if (!verification.valid()) return {.fault = verification.broken_rule};
+  line->result.cost = verification.cost;
+  return {std::move(line->result)};
+}
+
+/// A saved bound cannot be checked, but a schedule or cost that does not fit the block shows that
+/// it is some other block's.
+Result trusted(const Block& block, const Machine& machine, const ResultLine& line) {
+  constexpr double kCostTolerance = 1e-9;
+  const Result& saved = line.result;
+  if (saved.cycles.empty()) return {.status = saved.status, .seconds = saved.seconds};
+  if (!saved.cost || !saved.lower_bound) {
+    throw InputError("the saved result has no cost or no lower bound, so it is not from solve");
+  }
+  auto [result, fault] = verified(block, machine, line);
+  const double cost = result.cost.value_or(0);
+  if (std::abs(*saved.cost - cost) > kCostTolerance * cost) {
+    throw InputError(fmt::format("the saved result is for another block or other exit weights ({})",
+                                 fault.empty() ? "its cost differs" : fault));
+  }
+  result.lower_bound = saved.status == Status::kOptimal ? cost : *saved.lower_bound;
+  return result;
+}
+
+Result exact_result(const Comparison& comparison, const Task& task, const Block& block, Index m) {
+  const Machine& machine = comparison.machines[m];
+  if (!comparison.solved.empty()) {
+    const std::optional<ResultLine> line = comparison.solved[m].find(task.index, block.name);
+    // Another machine's optimum may be a valid schedule here, but its bound is not.
+    if (line && !line->error && line->machine == machine.name) {
+      return trusted(block, machine, *line);
+    }
+  }
+  // It starts cold, so that its time is that of `solve`.
+  return solve_block(block, machine, {.limits = task.limits, .seed = comparison.options.seed});
+}
+
+bool is_for_another(const Comparison& comparison, const ResultLine& line, const Machine& machine) {
+  return line.machine != machine.name &&
+         std::ranges::count(comparison.machines, line.machine, &Machine::name) > 0;
+}
+
+std::string entrant_to_json(const Entrant& entrant, const Optimum& optimum) {
+  JsonLine line;
+  const Result& result = entrant.result;
+  if (result.seconds > 0) line.add("seconds", result.seconds);
+  if (result.cost) line.add("cost", *result.cost);
+  if (result.cost > optimum.cost) line.add("cycles", result.cycles);
+  if (!entrant.fault.empty()) line.add("fault", entrant.fault);
+  return line.finish();
+}
+
+Measurement compare_block(const Comparison& comparison, const Task& task, const Block& block,
+                          Index m) {
+  const Machine& machine = comparison.machines[m];
+  Result exact = exact_result(comparison, task, block, m);
+  Measurement measurement{.optimum = optimum_from(exact)};
+  HeuristicOptions options = comparison.options;
+  options.limits.cancel = task.limits.cancel;
+
+  std::vector<Entrant> entrants;
+  for (const OutsideScheduler& outsider : comparison.outsiders) {
+    std::optional<ResultLine> line = outsider.results[m].find(task.index, block.name);
+    if (line && is_for_another(comparison, *line, machine)) line.reset();
+    entrants.push_back(verified(block, machine, std::move(line)));
+  }
+  for (const Heuristic& heuristic : comparison.heuristics) {
+    entrants.push_back({schedule_block(block, machine, heuristic, options)});
+  }
+  entrants.push_back({std::move(exact)});
+  for (const auto& [result, fault] : entrants) {
+    if (result.cost) measurement.optimum.offer(*result.cost, result.cycles);
+  }
+  measurement.details.add_json("schedulers", json_array(entrants, [&](const Entrant& entrant) {
+                                 return entrant_to_json(entrant, measurement.optimum);
+                               }));
+  return measurement;
+}
+
+}  // namespace
+
+SavedResults load_saved_results(const std::string& path, std::span<const Machine> machines) {
+  SavedResults results;
+  for (const Machine& machine : machines) results.emplace_back(path, machine.name);
+  return results;
+}
+
+std::vector<std::string> Comparison::scheduler_names() const {
+  std::vector<std::string> names;
+  names.reserve(outsiders.size() + heuristics.size() + 1);
+  for (const OutsideScheduler& outsider : outsiders) names.push_back(outsider.name);
+  for (const Heuristic& heuristic : heuristics) names.push_back(heuristic.name);
+  names.emplace_back(kExactName);
+  for (const std::string& name : names) {
+    // The other two head the first column of tables whose further columns are schedulers.
+    if (std::ranges::count(names, name) > 1 || name == "group" || name == "scheduler") {
+      throw InputError(fmt::format("the name '{}' is taken: each scheduler needs its own", name));
+    }
+  }
+  return names;
+}
+
+Job compare_job(const Comparison& comparison) {
+  return measuring_job(comparison.machines, std::bind_front(compare_block, std::cref(comparison)));
+}
+
+}  // namespace supersched

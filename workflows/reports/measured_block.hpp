@@ -1,0 +1,93 @@
+// What compare and study both find out about a block, and how it is saved.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "formats/json.hpp"
+#include "formats/json_line.hpp"
+#include "models/block.hpp"
+#include "models/machine.hpp"
+#include "models/result.hpp"
+#include "workflows/batch/batch.hpp"
+
+namespace supersched {
+
+/// The name of the exact solver among the schedulers.
+inline constexpr std::string_view kExactName = "exact";
+
+/// A quantity that depends on an optimum that may not be proved.
+struct Range {
+  double low = 0;
+  double high = 0;
+
+  Range& operator+=(const Range& other) {
+    low += other.low;
+    high += other.high;
+    return *this;
+  }
+  friend Range operator*(double factor, const Range& range) {
+    return {factor * range.low, factor * range.high};
+  }
+};
+
+/// What is known of a block's optimum on one machine.
+struct Optimum {
+  double lower_bound = 0;
+  double cost = 0;       ///< Of the best schedule that any scheduler found.
+  Schedule cycles{};     ///< That schedule; empty if the pins left none.
+  double seconds = 0;    ///< The exact solver's.
+  bool settled = false;  ///< Whether the exact solver finished.
+
+  [[nodiscard]] bool found() const { return !cycles.empty(); }
+  [[nodiscard]] bool proved() const { return found() && cost <= lower_bound; }
+  [[nodiscard]] Range cycles_above(double other) const {
+    return {other - cost, other - lower_bound};
+  }
+  [[nodiscard]] Range percent_above(double other) const {
+    return {100 * (other / cost - 1), 100 * (other / lower_bound - 1)};
+  }
+
+  /// Takes a valid schedule as the best one, if it is better. Throws InputError if it beats the
+  /// bound, which only a saved result for some other block can bring about.
+  void offer(double other_cost, const Schedule& other_cycles);
+};
+
+Optimum optimum_from(const Result& exact);
+
+struct BlockFacts {
+  std::string name{};
+  std::string group{};
+  double frequency = 1;
+  Index size = 0;
+};
+
+/// A block's findings on one machine.
+struct Measurement {
+  Optimum optimum{};
+  JsonLine details{};  ///< The command's own fields.
+  bool settled = true;
+};
+
+/// The batch job that measures each block on each machine. Its line holds the block's facts and an
+/// entry for each machine, and its payload the block itself, for drawing.
+Job measuring_job(std::span<const Machine> machines,
+                  std::function<Measurement(const Task&, const Block&, Index machine)> measure);
+
+/// One machine's part of an outcome of that job.
+struct MeasuredBlock {
+  BlockFacts facts{};
+  Optimum optimum{};
+  Json details{};
+  std::string_view block_json{};
+};
+
+/// A field that a saved line must have. Throws InputError.
+Json field_of(Json object, std::string_view key);
+
+void for_each_machine(const Outcome& outcome,
+                      const std::function<void(Index machine, const MeasuredBlock&)>& visit);
+
+}  // namespace supersched

@@ -1,0 +1,190 @@
+// Every problem is solved cold. A warm start from the gold schedule would be faster, but it would
+// break ties in favour of the true profile, which the scheduler is not meant to know.
+#include "workflows/reports/study.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include <fmt/format.h>
+
+#include "solver/schedule_block.hpp"
+#include "solver/solve_block.hpp"
+#include "workflows/exit_policy.hpp"
+#include "workflows/reports/schedule_memo.hpp"
+
+namespace supersched {
+namespace {
+
+/// A block's samples depend on its name and the seed, but not on its place in the input.
+std::mt19937_64 sampler_for(const Block& block, std::uint64_t seed) {
+  constexpr std::uint64_t kFnvPrime = 0x100000001b3;
+  for (const char c : block.name) seed = (seed ^ static_cast<unsigned char>(c)) * kFnvPrime;
+  return std::mt19937_64(seed);
+}
+
+/// One block on one machine.
+class BlockStudy {
+ public:
+  BlockStudy(const Study& study, const Task& task, const Block& block, const Machine& machine)
+      : study_(&study),
+        task_(&task),
+        block_(&block),
+        machine_(&machine),
+        problem_(make_problem(block, machine)),
+        told_(block) {}
+
+  Measurement run(ScheduleMemo& memo) {
+    run_trials(memo);
+    Measurement measurement{.optimum = gold()};
+    const auto unproved = std::ranges::count(trials_, Status::kFeasible, [](const Trial& trial) {
+      return trial.results->front().status;
+    });
+    measurement.settled = unproved == 0;
+    measurement.details.add("unproved", unproved);
+    if (!std::ranges::all_of(trials_, &Trial::complete)) return measurement;
+
+    for (Trial& trial : trials_) score(trial, measurement.optimum);
+    add_costs(measurement);
+    add_worst(measurement);
+    return measurement;
+  }
+
+ private:
+  struct Trial {
+    Index scenario;
+    const ScheduleMemo::Results* results;
+    std::vector<double> costs{};  ///< Of each scheduler's schedule, by the true weights.
+
+    [[nodiscard]] bool complete() const {
+      return std::ranges::none_of(*results, [](const Result& r) { return r.cycles.empty(); });
+    }
+  };
+
+  void run_trials(ScheduleMemo& memo) {
+    std::mt19937_64 random = sampler_for(*block_, study_->options.seed);
+    const std::vector<double> truth = side_exit_chances(*block_);
+    for (Index s = 0; s < count_of(study_->scenarios); ++s) {
+      const Scenario& scenario = study_->scenarios[s];
+      for (int trial = 0; trial < scenario.trials; ++trial) {
+        if (scenario.policy) apply_exit_policy(told_, *scenario.policy);
+        if (scenario.inputs > 0) tell_profile(truth, scenario.inputs, random);
+        trials_.push_back({s, &memo.results_for(told_, std::bind_front(&BlockStudy::solve, this))});
+      }
+    }
+  }
+
+  void tell_profile(std::vector<double> chances, int inputs, std::mt19937_64& random) {
+    for (double& chance : chances) chance = study_->profile_error.measure(chance, inputs, random);
+    set_side_exit_chances(told_, chances);
+  }
+
+  [[nodiscard]] ScheduleMemo::Results solve(const Block& told) const {
+    HeuristicOptions options = study_->options;
+    options.limits.cancel = task_->limits.cancel;
+    ScheduleMemo::Results results{
+        solve_block(told, *machine_, {.limits = task_->limits, .seed = options.seed})};
+    for (const Heuristic& heuristic : study_->heuristics) {
+      results.push_back(schedule_block(told, *machine_, heuristic, options));
+    }
+    return results;
+  }
+
+  [[nodiscard]] double true_cost(const Schedule& cycles) const {
+    return problem_.in_cycles(problem_.cost(problem_.for_all_nodes(cycles)));
+  }
+
+  /// The first trial is of the perfect profile.
+  [[nodiscard]] Optimum gold() const {
+    Optimum optimum = optimum_from(trials_.front().results->front());
+    if (!optimum.found()) return optimum;
+    // With the weights in lowest terms, the last digit may have come out differently.
+    optimum.cost = true_cost(optimum.cycles);
+    if (optimum.settled) optimum.lower_bound = optimum.cost;
+    return optimum;
+  }
+
+  void score(Trial& trial, Optimum& optimum) const {
+    for (const Result& result : *trial.results) {
+      trial.costs.push_back(true_cost(result.cycles));
+      optimum.offer(trial.costs.back(), result.cycles);
+    }
+  }
+
+  void add_costs(Measurement& measurement) const {
+    std::vector<std::vector<double>> costs(1 + study_->heuristics.size());
+    for (std::size_t s = 0; s < costs.size(); ++s) {
+      for (const Trial& trial : trials_) costs[s].push_back(trial.costs[s]);
+      if (std::ranges::max(costs[s]) == measurement.optimum.cost) costs[s].clear();
+    }
+    measurement.details.add_json("costs", json_array(costs, [](const std::vector<double>& row) {
+                                   return fmt::format("[{}]", fmt::join(row, ","));
+                                 }));
+  }
+
+  void add_worst(Measurement& measurement) const {
+    const Trial* worst = nullptr;
+    Index scheduler = 0;
+    double cost = measurement.optimum.cost;
+    for (const Trial& trial : trials_) {
+      for (Index s = 1; s < count_of(trial.costs); ++s) {
+        if (trial.costs[s] > cost) {
+          std::tie(worst, scheduler, cost) = std::tuple(&trial, s, trial.costs[s]);
+        }
+      }
+    }
+    if (worst == nullptr) return;
+    measurement.details.add_json("worst",
+                                 JsonLine()
+                                     .add("scheduler", study_->heuristics[scheduler - 1].name)
+                                     .add("scenario", study_->scenarios[worst->scenario].name)
+                                     .add("cost", cost)
+                                     .add("cycles", (*worst->results)[scheduler].cycles)
+                                     .finish());
+  }
+
+  const Study* study_;
+  const Task* task_;
+  const Block* block_;
+  const Machine* machine_;
+  Problem problem_;
+  Block told_;
+  std::vector<Trial> trials_;
+};
+
+}  // namespace
+
+std::vector<Scenario> study_scenarios(std::span<const double> policies, int trials) {
+  std::vector<Scenario> scenarios{{.name = "perfect"},
+                                  {.name = "1 input", .inputs = 1, .trials = trials},
+                                  {.name = "30 inputs", .inputs = 30, .trials = trials}};
+  for (const double policy : policies) {
+    if (policy < 0 || policy >= 100) {
+      throw InputError(fmt::format("a policy must be at least 0 and under 100, not {}", policy));
+    }
+    if (std::ranges::count(policies, policy) > 1) {
+      throw InputError(fmt::format("the policy {} is given twice", policy));
+    }
+    scenarios.push_back({.name = fmt::format("p={}", policy), .policy = policy});
+  }
+  return scenarios;
+}
+
+std::vector<std::string> Study::scheduler_names() const {
+  std::vector<std::string> names{std::string(kExactName)};
+  for (const Heuristic& heuristic : heuristics) names.push_back(heuristic.name);
+  return names;
+}
+
+Job study_job(const Study& study) {
+  const auto memo = std::make_shared<ScheduleMemo>();
+  return measuring_job(
+      study.machines, [&study, memo](const Task& task, const Block& block, Index m) {
+        if (!block.nodes.empty()) {
+          throw InputError("study takes superblocks and basic blocks, not treegions");
+        }
+        memo->turn_to(block, m);
+        return BlockStudy(study, task, block, study.machines[m]).run(*memo);
+      });
+}
+
+}  // namespace supersched
