@@ -1,13 +1,17 @@
 #include "cli/batch_arguments.hpp"
 
+#include <filesystem>
 #include <sstream>
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include "cli/terminal.hpp"
 #include "formats/block_file.hpp"
+#include "formats/file.hpp"
 #include "formats/machine_file.hpp"
 #include "models/input_error.hpp"
+#include "workflows/batch/stamp.hpp"
 #include "workflows/exit_policy.hpp"
 
 namespace supersched::cli {
@@ -35,6 +39,13 @@ std::string progress_detail(const BatchProgress& progress, std::string_view noun
 }
 
 }  // namespace
+
+std::string fingerprint(const std::string& path) {
+  if (!std::filesystem::is_regular_file(path)) return "";
+  std::string bytes(std::filesystem::file_size(path), '\0');
+  File(path, O_RDONLY).read_at(0, bytes);
+  return fmt::to_string(checksum(bytes));
+}
 
 void BatchArguments::declare_inputs(Options& options, const std::string& what) {
   options.add("FILE", files, what + ": files, folders, or - for standard input").required();
@@ -85,10 +96,12 @@ void BatchArguments::declare_exit_policy(Options& options) {
 }
 
 void BatchArguments::declare_saving(Options& options) {
-  options.add("-o,--output FILE", output, "Save each result as soon as it is done, as JSON Lines");
+  options.add("-o,--output FILE", output, "Save each result as soon as it is done, as JSON Lines")
+      .writes(OutputKind::kResults);
   options.add("--resume", resume,
               "Go on with the saved results. With larger limits, retry the blocks still open");
-  options.add("--overwrite", overwrite, "Replace the saved results");
+  options.add("--overwrite", overwrite,
+              "Replace the saved results, or any output file that is no input");
   options.add("--shard K/N", shard, "Take only every Nth block, starting with the Kth; see merge");
 }
 
@@ -119,9 +132,9 @@ BatchOptions BatchArguments::batch_options(const std::string& settings) const {
                        .total_seconds = total_time.value_or(kNoTimeLimit),
                        .shard = shard_from(shard),
                        .output = output,
+                       .resume = resume,
                        .settings = settings,
                        .noun = noun};
-  if (resume || overwrite) options.if_exists = resume ? IfExists::kResume : IfExists::kOverwrite;
   for (const Machine& each : machines()) options.settings += machine_to_json(each);
   if (exit_policy) options.settings += fmt::format(" exit-policy {}", *exit_policy);
   if (machines().size() == 1) options.machine = machine().name;

@@ -15,6 +15,9 @@ namespace supersched::cli {
 /// In percent. At 100, no exit but the first would have any weight.
 inline constexpr double kLargestExitPolicy = 99.999;
 
+/// A checksum of the file's content, for a batch's settings. It is empty if there is no such file.
+std::string fingerprint(const std::string& path);
+
 struct BatchArguments {
   std::vector<std::string> files;
   std::vector<std::string> machine_names;  ///< From declare_machines().

@@ -32,7 +32,16 @@ struct CommandInfo {
   std::unique_ptr<Command> (*make)() = nullptr;
 };
 
-/// By name.
+/// A command with its options, which point into it.
+struct DeclaredCommand {
+  explicit DeclaredCommand(const CommandInfo& info);
+
+  std::unique_ptr<Command> command;
+  Options options;
+  bool overwrite = false;
+};
+
+/// They are sorted by name.
 const std::vector<CommandInfo>& all_commands();
 void register_command(const CommandInfo& info);
 

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "cli/manual.hpp"
+#include "cli/output_files.hpp"
 #include "cli/terminal.hpp"
 #include "models/input_error.hpp"
 
@@ -65,21 +66,19 @@ bool parse_or_help(CLI::App& parser, std::span<const char* const> words) {
 }
 
 /// `words` starts with the command's name.
-std::unique_ptr<Command> parse_command(const CommandInfo& info,
-                                       std::span<const char* const> words) {
-  std::unique_ptr<Command> command = info.make();
-  Options options;
-  command->declare(options);
+ExitStatus run_command(const CommandInfo& info, std::span<const char* const> words) {
+  const DeclaredCommand declared(info);
+  const Options& options = declared.options;
   CLI::App parser(fmt::format("{}.", info.summary), fmt::format("supersched {}", info.name));
   parser.footer(examples_for_help(info.examples));
   for (const Option& option : options.all()) add_to_parser(parser, option);
-  if (!parse_or_help(parser, words)) return nullptr;
+  if (!parse_or_help(parser, words)) return ExitStatus::kSuccess;
   for (const Option& option : options.all()) {
-    const std::string names = option.names();
-    const CLI::Option& given = *parser.get_option(names.substr(names.find(',') + 1));
+    const CLI::Option& given = *parser.get_option(option.long_name());
     if (given.count() > 0) option.assign(given.results());
   }
-  return command;
+  require_safe_outputs(options);
+  return declared.command->run();
 }
 
 void answer_without_command(std::span<const char* const> words) {
@@ -107,12 +106,12 @@ void answer_without_command(std::span<const char* const> words) {
 
 }  // namespace
 
-std::unique_ptr<Command> parse_command_line(int argc, const char* const* argv) {
+ExitStatus run_command_line(int argc, const char* const* argv) {
   const std::span words(argv, argc);
   const auto info = std::ranges::find(all_commands(), argc > 1 ? words[1] : "", &CommandInfo::name);
-  if (info != all_commands().end()) return parse_command(*info, words.subspan(1));
+  if (info != all_commands().end()) return run_command(*info, words.subspan(1));
   answer_without_command(words);
-  return nullptr;
+  return ExitStatus::kSuccess;
 }
 
 }  // namespace supersched::cli

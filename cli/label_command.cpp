@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "cli/batch_arguments.hpp"
-#include "cli/side_files.hpp"
 #include "cli/terminal.hpp"
 #include "formats/block_file.hpp"
 #include "formats/model_file.hpp"
@@ -38,9 +37,12 @@ class LabelCommand final : public Command {
     options.add("--seed N", label_.solve.seed, "For a random walk");
     options.add("--steps N", steps_, "Label only the first N decisions of each block");
     options.add("--regret", label_.regret, "Also give each non-optimal choice's extra cost");
-    options.add("--rows FILE", rows_, "Write a CSV row of features for each ready instruction");
-    options.add("--pairs FILE", pairs_,
-                "Write a CSV row for each optimal and non-optimal pair, in both orders");
+    options.add("--rows FILE", rows_, "Write a CSV row of features for each ready instruction")
+        .writes(OutputKind::kLabels);
+    options
+        .add("--pairs FILE", pairs_,
+             "Write a CSV row for each optimal and non-optimal pair, in both orders")
+        .writes(OutputKind::kLabels);
     batch_.declare_total_time(options);
     batch_.declare_saving(options);
   }
@@ -48,9 +50,7 @@ class LabelCommand final : public Command {
   ExitStatus run() override {
     const std::string walk = choose_walk();
     label_.steps = steps_.value_or(label_.steps);
-    const std::vector<std::string> used{batch_.output, walk};
-    require_safe_to_write(rows_, {batch_.files, used, {pairs_}});
-    require_safe_to_write(pairs_, {batch_.files, used});
+    if (!rows_.empty() || !pairs_.empty()) csv_.emplace(rows_, pairs_, label_.regret);
     const std::string settings =
         fmt::format("label {} {} {} {} {} {}", static_cast<int>(label_.walk), walk,
                     fingerprint(walk), label_.solve.seed, label_.steps, label_.regret);
@@ -59,7 +59,7 @@ class LabelCommand final : public Command {
     const ExitStatus status = batch_.run_and_print(
         settings, job, [this](const Outcome& outcome) { collect(outcome); },
         [this] { summarize(); });
-    if (wants_csv()) csv();  // No blocks still give the column names.
+    if (csv_) csv_->commit();
     return status;
   }
 
@@ -77,12 +77,10 @@ class LabelCommand final : public Command {
     return name;
   }
 
-  [[nodiscard]] bool wants_csv() const { return !rows_.empty() || !pairs_.empty(); }
-
   /// The CSV files are made from the block and its line, so that no worker holds a block's rows.
   [[nodiscard]] std::string payload_for(const Block& block) const {
     std::string bytes;
-    pack(bytes, block.name, wants_csv() ? block_to_json(block, batch_.machine()) : "");
+    pack(bytes, block.name, csv_ ? block_to_json(block, batch_.machine()) : "");
     return bytes;
   }
 
@@ -97,17 +95,14 @@ class LabelCommand final : public Command {
             .stake = block.frequency * undecided_steps(block, labels)};
   }
 
-  /// Opened only once the call has proved sound, so that a slip empties no file.
-  LabelCsv& csv() { return csv_ ? *csv_ : csv_.emplace(rows_, pairs_, label_.regret); }
-
   void collect(const Outcome& outcome) {
-    if (batch_.json && !wants_csv()) return;
+    if (batch_.json && !csv_) return;
     std::string_view block;
     unpack(outcome.payload, last_name_, block);
     last_ = parse_labels(outcome.line);
     tally_.add(last_);
-    if (wants_csv())
-      csv().add(outcome.index, parse_block({.text = block}, batch_.machine()), batch_.machine(),
+    if (csv_)
+      csv_->add(outcome.index, parse_block({.text = block}, batch_.machine()), batch_.machine(),
                 last_.steps);
   }
 

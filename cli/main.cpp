@@ -11,8 +11,7 @@ namespace {
 
 ExitStatus run_program(int argc, const char* const* argv) {
   try {
-    const std::unique_ptr<Command> command = parse_command_line(argc, argv);
-    const ExitStatus status = command ? command->run() : ExitStatus::kSuccess;
+    const ExitStatus status = run_command_line(argc, argv);
     flush_output();
     return status;
   } catch (const InputError& error) {

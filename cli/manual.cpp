@@ -11,16 +11,6 @@
 namespace supersched::cli {
 namespace {
 
-/// A command with its defaults, which its options point into.
-struct DeclaredCommand {
-  explicit DeclaredCommand(const CommandInfo& info) : command(info.make()) {
-    command->declare(options);
-  }
-
-  std::unique_ptr<Command> command;
-  Options options;
-};
-
 std::string roff_line(std::string_view text) {
   std::string line = "\\&";
   for (const char c : text) {
@@ -60,7 +50,7 @@ std::string completion_cases(const CommandInfo& info) {
   const DeclaredCommand declared(info);
   for (const Option& option : declared.options.all()) {
     if (option.positional()) continue;
-    const std::string name = option.names().substr(option.names().find(',') + 1);
+    const std::string name = option.long_name();
     all += ' ' + name;
     if (const std::vector<std::string> values = values_to_offer(option); !values.empty()) {
       cases +=
@@ -74,7 +64,7 @@ std::string completion_cases(const CommandInfo& info) {
 
 std::vector<std::string_view> lines_of(std::string_view text) {
   std::vector<std::string_view> lines;
-  for (std::size_t start = 0; (start = text.find_first_not_of(" \n", start)) < text.size();) {
+  for (std::size_t start = 0; (start = text.find_first_not_of(" \t\n", start)) < text.size();) {
     start += lines.emplace_back(text.substr(start, text.find('\n', start) - start)).size();
   }
   return lines;

@@ -12,15 +12,14 @@ class MergeCommand final : public Command {
   void declare(Options& options) override {
     options.add("FILE", files_, "Results of one batch: files, folders, or - for standard input")
         .required();
-    options.add("-o,--output FILE", output_, "Write them there, and not to standard output");
-    options.add("--overwrite", overwrite_, "Replace that file if it exists");
+    options.add("-o,--output FILE", output_, "Where to write them; - is standard output")
+        .writes(OutputKind::kResults);
     options.add("--json", json_, "Accepted for uniformity: results are always JSON Lines")
         .advanced();
   }
 
   ExitStatus run() override {
-    const MergeReport report = output_.empty() ? merge_results(files_, print_line)
-                                               : merge_results(files_, output_, overwrite_);
+    const MergeReport report = merge_results(files_, output_);
     if (report.torn > 0) complain(fmt::format("torn lines left out: {}", report.torn));
     if (report.first_missing) {
       complain(fmt::format("{} results are missing, the first at index {}", report.missing,
@@ -35,8 +34,7 @@ class MergeCommand final : public Command {
 
  private:
   std::vector<std::string> files_;
-  std::string output_;
-  bool overwrite_ = false;
+  std::string output_ = "-";
   bool json_ = false;
 };
 

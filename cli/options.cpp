@@ -12,9 +12,7 @@ namespace supersched::cli {
 namespace {
 
 [[noreturn]] void refuse_value(const Option& option, std::string_view word, std::string_view want) {
-  const std::string names = option.names();
-  throw InputError(
-      fmt::format("{} must be {}, but is {:?}", names.substr(names.find(',') + 1), want, word));
+  throw InputError(fmt::format("{} must be {}, but is {:?}", option.long_name(), want, word));
 }
 
 /// Whole numbers may be written as 1e6.
@@ -90,6 +88,16 @@ std::string Option::description() const {
       std::visit([](auto* variable) { return default_text(*variable); }, target);
   if (value.empty() || help.find("(default") != std::string::npos) return text;
   return fmt::format("{} (default: {})", text, value);
+}
+
+const Option* Options::find(std::string_view name) const {
+  const auto found = std::ranges::find(all_, name, &Option::long_name);
+  return found == all_.end() ? nullptr : &*found;
+}
+
+bool Options::flag(std::string_view name) const {
+  const Option* const option = find(name);
+  return option != nullptr && *std::get<bool*>(option->target);
 }
 
 }  // namespace supersched::cli

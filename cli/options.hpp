@@ -6,10 +6,25 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
 namespace supersched::cli {
+
+/// What an option writes to the file that it names. See output_files.hpp.
+enum class OutputKind : std::uint8_t {
+  kResults,
+  kBlocks,
+  kMachine,
+  kHeuristic,
+  kAssembly,
+  kCpp,
+  kPage,
+  kChart,
+  kGraph,
+  kLabels
+};
 
 struct Option {
   /// A bool makes a flag, and a vector an option that may be repeated. What the variable holds at
@@ -29,6 +44,7 @@ struct Option {
   double least = 0;
   double most = std::numeric_limits<double>::infinity();
   std::vector<std::string> choices{};
+  std::optional<OutputKind> output{};
 
   Option& required() { return set(is_required, true); }
   /// `--machine a b` and `--machine a,b`, as well as `--machine a --machine b`.
@@ -39,6 +55,8 @@ struct Option {
   Option& at_least(double value) { return set(least, value); }
   Option& at_most(double value) { return set(most, value); }
   Option& one_of(std::vector<std::string> names) { return set(choices, std::move(names)); }
+  /// Its value is a file that the command writes, which also gives the command --overwrite.
+  Option& writes(OutputKind kind) { return set(output, std::optional(kind)); }
 
   /// Sets the variable from the command line's words. Throws InputError.
   void assign(const std::vector<std::string>& words) const;
@@ -53,6 +71,8 @@ struct Option {
   [[nodiscard]] bool positional() const { return !usage.starts_with('-'); }
   /// "-o,--output".
   [[nodiscard]] std::string names() const { return usage.substr(0, usage.find(' ')); }
+  /// "--output".
+  [[nodiscard]] std::string long_name() const { return names().substr(names().find(',') + 1); }
   /// "FILE"; empty for a flag.
   [[nodiscard]] std::string value_name() const {
     const std::size_t space = usage.find(' ');
@@ -75,6 +95,10 @@ class Options {
   }
 
   [[nodiscard]] const std::deque<Option>& all() const { return all_; }
+  /// Null if no option has that long name.
+  [[nodiscard]] const Option* find(std::string_view name) const;
+  /// Whether there is such a flag, and it is set.
+  [[nodiscard]] bool flag(std::string_view name) const;
 
  private:
   std::deque<Option> all_;

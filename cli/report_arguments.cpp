@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "cli/side_files.hpp"
+#include "cli/output_files.hpp"
 #include "cli/terminal.hpp"
 #include "formats/model_file.hpp"
 
@@ -40,7 +40,8 @@ void ReportArguments::declare(Options& options, const std::string& heuristics_he
   options.add("--seed N", seed, "Seeds all that is random");
   options.add("--json", batch.json, "Print the tables as one JSON object");
   options.add("--csv", csv, "Print the tables as CSV, a line for each cell");
-  options.add("--html FILE", html, "Also write a self-contained page, with plots and schedules");
+  options.add("--html FILE", html, "Also write a self-contained page, with plots and schedules")
+      .writes(OutputKind::kPage);
   options.add("--worst N", worst, "How many of the worst blocks to show").at_most(1000);
   options
       .add("--annealing-time S", annealing_time,
@@ -85,8 +86,6 @@ std::string ReportArguments::settings(const ReportPlan& plan) const {
 ExitStatus ReportArguments::run(ReportPlan plan) const {
   if (csv && batch.json) throw InputError("--csv and --json both print: give only one");
   require_distinct_names(batch.machines());
-  require_safe_to_write(
-      html, {batch.files, batch.machine_names, heuristic_names, plan.reads, {batch.output}});
   std::int64_t blocks = 0;
   const Sink sink = [&](const Outcome& outcome) {
     for_each_machine(outcome, plan.add);

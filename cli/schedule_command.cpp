@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "cli/result_printer.hpp"
-#include "cli/side_files.hpp"
 #include "formats/model_file.hpp"
 #include "formats/result_file.hpp"
 #include "solver/schedule_block.hpp"

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/batch_arguments.hpp"
-#include "cli/side_files.hpp"
+#include "cli/output_files.hpp"
 #include "cli/terminal.hpp"
 #include "formats/machine_file.hpp"
 #include "formats/model_file.hpp"
@@ -25,8 +25,10 @@ class ShowCommand final : public Command {
                 "Schedule it for this machine, built in or a file");
     options.add("--heuristic H...", heuristic_names_, "Draw these schedules beside the optimal one")
         .several();
-    options.add("--dot FILE", dot_, "Write the graph there; the default is -, standard output");
-    options.add("--svg FILE", svg_, "Write the schedule there; - is standard output");
+    options.add("--dot FILE", dot_, "Write the graph there; the default is -, standard output")
+        .writes(OutputKind::kGraph);
+    options.add("--svg FILE", svg_, "Write the schedule there; - is standard output")
+        .writes(OutputKind::kChart);
     arguments_.declare_limits(options);
   }
 
@@ -37,9 +39,10 @@ class ShowCommand final : public Command {
     std::vector<TitledSchedule> schedules;
     if (!machine_name_.empty()) schedules = schedule(block, machine);
     if (!dot_.empty() || svg_.empty()) {
-      emit(dot_, to_dot(block, schedules.empty() ? Schedule{} : schedules.back().cycles));
+      write_file(dot_.empty() ? "-" : dot_,
+                 to_dot(block, schedules.empty() ? Schedule{} : schedules.back().cycles));
     }
-    if (!svg_.empty()) emit(svg_, schedule_chart(block, machine, schedules));
+    if (!svg_.empty()) write_file(svg_, schedule_chart(block, machine, schedules));
     return ExitStatus::kSuccess;
   }
 
@@ -47,12 +50,6 @@ class ShowCommand final : public Command {
   void check_call() const {
     if (!svg_.empty() && machine_name_.empty()) throw InputError("--svg needs a --machine");
     if (svg_.empty() && !heuristic_names_.empty()) throw InputError("--heuristic needs --svg");
-    if (!svg_.empty() && svg_ == dot_) throw InputError("--dot and --svg need different files");
-    for (const std::string& path : {dot_, svg_}) {
-      if (path != "-") {
-        require_safe_to_write(path, {arguments_.files, {machine_name_}, heuristic_names_});
-      }
-    }
   }
 
   /// The exact solver's comes last.
@@ -72,10 +69,6 @@ class ShowCommand final : public Command {
     add(exact.status == Status::kOptimal ? "optimal" : (exact.cost ? "best found" : "the solver"),
         exact);
     return schedules;
-  }
-
-  static void emit(const std::string& path, std::string_view text) {
-    path.empty() || path == "-" ? print(text) : write_file(path, text);
   }
 
   BatchArguments arguments_;

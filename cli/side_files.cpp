@@ -46,15 +46,4 @@ void require_safe_to_write(const std::string& path,
   }
 }
 
-void write_file(const std::string& path, std::string_view text) {
-  File(path, O_WRONLY | O_CREAT | O_TRUNC).write(text);
-}
-
-std::string fingerprint(const std::string& path) {
-  if (!std::filesystem::is_regular_file(path)) return "";
-  std::string bytes(std::filesystem::file_size(path), '\0');
-  File(path, O_RDONLY).read_at(0, bytes);
-  return fmt::to_string(checksum(bytes));
-}
-
 }  // namespace supersched::cli

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "cli/output_files.hpp"
+
 namespace supersched::cli {
 
 /// Call it before the work, so that a slip does not cost the run. Throws InputError if the path is
@@ -16,11 +18,5 @@ void require_writable(const std::string& path);
 /// like a file of blocks. An empty path passes.
 void require_safe_to_write(const std::string& path,
                            std::initializer_list<std::vector<std::string>> others);
-
-/// Throws std::system_error.
-void write_file(const std::string& path, std::string_view text);
-
-/// Changes when the file's content does; empty if the path is no regular file.
-std::string fingerprint(const std::string& path);
 
 }  // namespace supersched::cli

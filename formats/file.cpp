@@ -8,13 +8,25 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace supersched {
 
+std::optional<FileIdentity> identity_of(const std::string& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0) return {};
+  return FileIdentity(status.st_dev, status.st_ino);
+}
+
+std::optional<FileIdentity> identity_of(int descriptor) {
+  struct stat status {};
+  if (::fstat(descriptor, &status) != 0) return {};
+  return FileIdentity(status.st_dev, status.st_ino);
+}
+
 File::File(std::string path, int flags) : path_(std::move(path)) {
-  constexpr mode_t kReadAndWrite = 0666;
-  descriptor_ = ::open(path_.c_str(), flags | O_CLOEXEC, kReadAndWrite);
+  descriptor_ = ::open(path_.c_str(), flags | O_CLOEXEC, DEFFILEMODE);
   check(descriptor_, "open");
 }
 
@@ -64,6 +76,18 @@ void File::write(std::string_view bytes) const {
     check(count, "write");
     bytes.remove_prefix(count);
   }
+}
+
+void File::sync() const { check(::fdatasync(descriptor_), "write"); }
+
+std::int64_t File::size() const {
+  struct stat status {};
+  check(::fstat(descriptor_, &status), "read");
+  return status.st_size;
+}
+
+bool File::locked_by_another() const {
+  return ::lockf(descriptor_, F_TEST, 0) != 0 && errno == EACCES;
 }
 
 void File::check(std::int64_t result, std::string_view act) const {

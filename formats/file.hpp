@@ -1,11 +1,20 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace supersched {
+
+/// A device and an inode, which all the names and links of one file share.
+using FileIdentity = std::pair<std::uint64_t, std::uint64_t>;
+
+/// Nothing if there is no such file.
+std::optional<FileIdentity> identity_of(const std::string& path);
+std::optional<FileIdentity> identity_of(int descriptor);
 
 /// An open file, with no buffer. A failure throws std::system_error, naming it.
 class File {
@@ -31,6 +40,12 @@ class File {
   /// All of `into`. It leaves the file's position alone, so forked processes can share the file.
   void read_at(std::uint64_t offset, std::span<char> into) const;
   void write(std::string_view bytes) const;
+  /// Waits until what was written is on the disk.
+  void sync() const;
+  /// In bytes. It is 0 for a pipe or a device.
+  [[nodiscard]] std::int64_t size() const;
+  /// Whether another process holds a POSIX record lock on it.
+  [[nodiscard]] bool locked_by_another() const;
   /// Throws errno, as a failure to `act` on this file, if `result` is negative.
   void check(std::int64_t result, std::string_view act) const;
 

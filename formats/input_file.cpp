@@ -32,6 +32,8 @@ bool has_input_extension(std::string_view path) {
          extension_among(without_compression(path), {".json", ".jsonl", ".ndjson"}) > 0;
 }
 
+}  // namespace
+
 std::vector<std::string> files_below(const std::string& folder) {
   std::vector<std::string> files;
   for (std::filesystem::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
@@ -41,12 +43,9 @@ std::vector<std::string> files_below(const std::string& folder) {
       files.push_back(entry->path());
     }
   }
-  if (files.empty()) throw InputError(folder + ": the folder has no .json, .jsonl or .dot file");
   std::ranges::sort(files);
   return files;
 }
-
-}  // namespace
 
 std::string_view without_compression(std::string_view path) {
   return path.substr(0, path.size() - extension_among(path, {".gz", ".zst"}));
@@ -61,7 +60,9 @@ std::vector<std::string> input_files(std::span<const std::string> paths) {
   for (const std::string& path : paths) {
     std::error_code error;
     if (path != kStandardInput && std::filesystem::is_directory(path, error)) {
-      std::ranges::move(files_below(path), std::back_inserter(files));
+      const std::vector<std::string> below = files_below(path);
+      if (below.empty()) throw InputError(path + ": the folder has no .json, .jsonl or .dot file");
+      files.insert(files.end(), below.begin(), below.end());
     } else if (error) {
       throw InputError(fmt::format("{}: {}", path, error.message()));
     } else {

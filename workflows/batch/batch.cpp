@@ -1,12 +1,10 @@
 #include "workflows/batch/batch.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include <sched.h>
 
 #include "formats/input_file.hpp"
-#include "models/input_error.hpp"
 #include "models/types.hpp"
 #include "workflows/batch/in_order.hpp"
 #include "workflows/batch/interrupt.hpp"
@@ -36,8 +34,8 @@ class Batch {
               {std::bind_front(&Batch::answered, this), std::bind_front(&Batch::crashed, this)},
               interrupt_.flag()) {
     if (options.output.empty()) return;
-    journal_.emplace(options.output, options.if_exists);
-    if (options.if_exists != IfExists::kResume) return;
+    journal_.emplace(options.output, options.resume);
+    if (!options.resume) return;
     if (source_.share_read()) rehearse(input, *journal_);
     saved_.emplace(*journal_, options);
   }
@@ -192,17 +190,11 @@ class Batch {
 
 BatchProgress run_batch(std::span<const std::string> paths, const BatchOptions& options,
                         const Job& job, const Sink& sink) {
-  const auto is_output = [&](const std::string& path) {
-    std::error_code missing;
-    return !options.output.empty() && std::filesystem::equivalent(path, options.output, missing);
-  };
-  if (std::ranges::any_of(paths, is_output)) {
-    throw InputError(options.output + ": the output cannot be one of the inputs");
-  }
   std::vector<std::string> files = input_files(paths);
-  if (options.if_exists == IfExists::kResume) std::erase_if(files, is_output);
-  if (std::ranges::any_of(files, is_output)) {
-    throw InputError(options.output + " exists in an input folder; give --resume, or remove it");
+  // The results that are resumed may lie in an input folder.
+  if (const std::optional<FileIdentity> output = identity_of(options.output);
+      output && options.resume) {
+    std::erase_if(files, [&](const std::string& path) { return identity_of(path) == output; });
   }
   return Batch({.files = files}, options, job, sink).run();
 }

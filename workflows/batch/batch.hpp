@@ -70,16 +70,13 @@ struct BatchProgress {
   std::optional<double> share{};  ///< From 0 to 1, if the input's size is known.
 };
 
-/// What to do about an output file that exists.
-enum class IfExists : std::uint8_t { kRefuse, kResume, kOverwrite };
-
 struct BatchOptions {
   int jobs = 1;
   Limits limits{};  ///< For each task.
   double total_seconds = kNoTimeLimit;
   Shard shard{};
   std::string output{};  ///< If set, each line is saved there as soon as it is done.
-  IfExists if_exists = IfExists::kRefuse;
+  bool resume = false;   ///< The lines that the output has are kept, and not replaced.
   /// All that a line depends on besides its record and the limits: the command, the machines as
   /// JSON, the seed and so on. A batch is resumed only with the same.
   std::string settings{};

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "formats/file.hpp"
-#include "workflows/batch/batch.hpp"
+#include "models/budget.hpp"
 #include "workflows/batch/sorted_lines.hpp"
 
 namespace supersched {
@@ -13,10 +13,9 @@ namespace supersched {
 /// batch can cost no more than a torn last line. At the end a sorted copy takes its place.
 class Journal {
  public:
-  using Write = std::function<void(std::string_view line)>;
-
-  /// Changes nothing that the file holds. Throws InputError if it may not be written.
-  Journal(const std::string& path, IfExists if_exists);
+  /// Changes nothing that the file holds: unless it is resumed, the first write empties it.
+  /// Throws InputError if another batch is writing to it.
+  Journal(const std::string& path, bool resume);
 
   /// What the file holds now. It must not outlive the journal.
   [[nodiscard]] SortedLines saved_lines(
@@ -27,16 +26,13 @@ class Journal {
   void flush();
   /// Leaves one line for each index, in order, safe on the disk.
   void finish();
-  /// Puts the lines that `produce` writes in the file's place, all at once or not at all. Nothing
-  /// can be added after that.
-  void replace(const std::function<void(const Write&)>& produce);
 
  private:
   void begin_writing();
 
   File file_;
-  bool regular_ = false;
-  IfExists if_exists_;
+  bool regular_;
+  bool resume_;
   bool writing_ = false;
   std::string unwritten_;
   Stopwatch since_sync_;

@@ -6,8 +6,9 @@
 #include <sys/resource.h>
 
 #include "formats/input_file.hpp"
+#include "formats/output_file.hpp"
 #include "models/input_error.hpp"
-#include "workflows/batch/journal.hpp"
+#include "workflows/batch/sorted_lines.hpp"
 
 namespace supersched {
 namespace {
@@ -35,8 +36,7 @@ File open_rereadable(const std::string& path) {
 
 }  // namespace
 
-MergeReport merge_results(std::span<const std::string> paths,
-                          const std::function<void(std::string_view)>& write) {
+MergeReport merge_results(std::span<const std::string> paths, const std::string& output) {
   allow_many_open_files();
   std::vector<File> files;
   for (const std::string& path : input_files(paths)) files.push_back(open_rereadable(path));
@@ -48,27 +48,15 @@ MergeReport merge_results(std::span<const std::string> paths,
     }
     settings = line.stamp->settings;
   });
+  OutputFile merged(output);
   MergeReport report{.torn = lines.torn()};
   while (const SavedLine* line = lines.next()) {
     if (line->index > report.lines && !report.first_missing) report.first_missing = report.lines;
     report.missing = line->index - report.lines++;
     report.failed += line->failed ? 1 : 0;
-    write(line->text);
+    merged.write_line(line->text);
   }
-  return report;
-}
-
-MergeReport merge_results(std::span<const std::string> paths, const std::string& output,
-                          bool overwrite) {
-  const std::vector<std::string> files = input_files(paths);
-  if (std::error_code missing;
-      !overwrite && std::filesystem::file_size(output, missing) > 0 && !missing) {
-    throw InputError(output + " exists; give --overwrite to replace it");
-  }
-  MergeReport report;
-  Journal(output, IfExists::kOverwrite).replace([&](const auto& write) {
-    report = merge_results(files, write);
-  });
+  merged.commit();
   return report;
 }
 

@@ -1,11 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 
 namespace supersched {
 
@@ -17,13 +15,8 @@ struct MergeReport {
   std::optional<std::int64_t> first_missing{};
 };
 
-/// Gives `write` the lines of batches' files in order of index, one for each index. Throws
-/// InputError if they come from different runs; for different settings, before the first line.
-MergeReport merge_results(std::span<const std::string> paths,
-                          const std::function<void(std::string_view)>& write);
-
-/// The same into a file, which must not have anything in it unless `overwrite` is set.
-MergeReport merge_results(std::span<const std::string> paths, const std::string& output,
-                          bool overwrite);
+/// Writes the lines of batches' files to `output` in order of index, one for each index. Throws
+/// InputError, and writes nothing, if they come from different runs.
+MergeReport merge_results(std::span<const std::string> paths, const std::string& output);
 
 }  // namespace supersched

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include "formats/spool.hpp"
 #include "models/input_error.hpp"
@@ -105,9 +104,7 @@ SortedLines::SortedLines(SortedLines&&) noexcept = default;
 SortedLines::~SortedLines() = default;
 
 void SortedLines::scan(const File& file, const std::function<void(const SavedLine&)>& inspect) {
-  struct stat status {};
-  file.check(::fstat(file.descriptor(), &status), "read");
-  LineCursor cursor(file, {0, static_cast<std::uint64_t>(status.st_size)});
+  LineCursor cursor(file, {0, static_cast<std::uint64_t>(file.size())});
   std::uint64_t start = 0;
   std::int64_t first = -1;
   std::int64_t last = -1;

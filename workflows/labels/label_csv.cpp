@@ -5,7 +5,6 @@
 #include <charconv>
 #include <cmath>
 
-#include <fcntl.h>
 #include <fmt/format.h>
 
 #include "solver/labels/replay.hpp"
@@ -14,7 +13,6 @@
 namespace supersched {
 namespace {
 
-constexpr std::size_t kCsvBufferBytes = 1 << 18;
 constexpr std::string_view kCsvLineEnd = "\r\n";
 
 /// A comma and the number. Most are small and whole, which is much the quicker way to print.
@@ -41,24 +39,15 @@ std::string csv_header(std::string_view own_columns) {
 
 }  // namespace
 
-void LabelCsv::Output::write_if_over(std::size_t bytes) {
-  if (held.size() <= bytes) return;
-  file.write(held);
-  held.clear();
-}
-
 LabelCsv::LabelCsv(const std::string& rows_path, const std::string& pairs_path, bool with_regret)
     : with_regret_(with_regret),
       own_count_(static_cast<Index>(
           std::ranges::count(feature_names(), Scope::kInstruction, &FeatureName::scope))) {
-  constexpr int kReplace = O_WRONLY | O_CREAT | O_TRUNC;
+  const std::string regret = with_regret ? ",regret" : "";
   if (!rows_path.empty()) {
-    rows_ = {File(rows_path, kReplace),
-             csv_header(with_regret ? "instruction,chosen,wait_label,label,regret"
-                                    : "instruction,chosen,wait_label,label")};
+    rows_.emplace(rows_path).write(csv_header("instruction,chosen,wait_label,label" + regret));
   }
-  if (!pairs_path.empty()) pairs_ = {File(pairs_path, kReplace), csv_header("first,second,label")};
-  write_held();
+  if (!pairs_path.empty()) pairs_.emplace(pairs_path).write(csv_header("first,second,label"));
 }
 
 void LabelCsv::add(std::int64_t index, const Block& block, const Machine& machine,
@@ -67,20 +56,24 @@ void LabelCsv::add(std::int64_t index, const Block& block, const Machine& machin
   names.resize(names.size() - kCsvLineEnd.size());
   replay_with_features(make_problem(block, machine), steps, [&](Index number, Features& features) {
     const Step& step = steps[number];
-    const bool has_pairs =
-        pairs_.file.is_open() && !step.optimal.empty() && !step.non_optimal.empty();
-    if (!rows_.file.is_open() && !has_pairs) return;
+    const Index optimal = count_of(step.optimal);
+    if (!rows_ && (optimal == 0 || step.non_optimal.empty())) return;
     prefix_ = fmt::format("{},{},{},{}", index, names, number, step.cycle);
     read_values(step, features);
-    if (rows_.file.is_open()) add_rows(step);
-    if (has_pairs) add_pairs(step);
+    for (Index r = 0; rows_ && r < count_of(ready_); ++r) rows_->write(row(step, r));
+    if (!pairs_) return;
+    for (Index good = 0; good < optimal; ++good) {
+      for (Index bad = optimal; bad < optimal + count_of(step.non_optimal); ++bad) {
+        pairs_->write(pair(good, bad, true));
+        pairs_->write(pair(bad, good, false));
+      }
+    }
   });
-  write_held();
 }
 
-void LabelCsv::write_held() {
-  rows_.write_if_over(0);
-  pairs_.write_if_over(0);
+void LabelCsv::commit() {
+  if (rows_) rows_->commit();
+  if (pairs_) pairs_->commit();
 }
 
 void LabelCsv::read_values(const Step& step, Features& features) {
@@ -98,41 +91,26 @@ void LabelCsv::read_values(const Step& step, Features& features) {
   shared_ += kCsvLineEnd;
 }
 
-void LabelCsv::add_rows(const Step& step) {
-  std::string& text = rows_.held;
-  for (Index r = 0; r < count_of(ready_); ++r) {
-    const Index mistake = r - count_of(step.optimal);
-    const Label label = mistake < 0                            ? Label::kOptimal
-                        : mistake < count_of(step.non_optimal) ? Label::kNonOptimal
-                                                               : Label::kUnknown;
-    text += prefix_;
-    append_number(text, ready_[r]);
-    text += step.chosen == ready_[r] ? ",1" : ",0";
-    text.append(label_field(step.wait)).append(label_field(label));
-    if (with_regret_) {
-      Regret regret = label == Label::kNonOptimal ? step.regrets.at(mistake) : std::nullopt;
-      if (label == Label::kOptimal) regret = 0;
-      regret ? append_number(text, *regret) : text.push_back(',');
-    }
-    for (Index f = 0; f < own_count_; ++f) append_number(text, own_[r * own_count_ + f]);
-    text += shared_;
-    rows_.write_if_over(kCsvBufferBytes);
+const std::string& LabelCsv::row(const Step& step, Index r) {
+  const Index mistake = r - count_of(step.optimal);
+  const Label label = mistake < 0                            ? Label::kOptimal
+                      : mistake < count_of(step.non_optimal) ? Label::kNonOptimal
+                                                             : Label::kUnknown;
+  std::string& text = line_ = prefix_;
+  append_number(text, ready_[r]);
+  text += step.chosen == ready_[r] ? ",1" : ",0";
+  text.append(label_field(step.wait)).append(label_field(label));
+  if (with_regret_) {
+    Regret regret = label == Label::kNonOptimal ? step.regrets.at(mistake) : std::nullopt;
+    if (label == Label::kOptimal) regret = 0;
+    regret ? append_number(text, *regret) : text.push_back(',');
   }
+  for (Index f = 0; f < own_count_; ++f) append_number(text, own_[r * own_count_ + f]);
+  return text += shared_;
 }
 
-void LabelCsv::add_pairs(const Step& step) {
-  const Index first_mistake = count_of(step.optimal);
-  for (Index good = 0; good < first_mistake; ++good) {
-    for (Index bad = first_mistake; bad < first_mistake + count_of(step.non_optimal); ++bad) {
-      add_pair(good, bad, true);
-      add_pair(bad, good, false);
-    }
-  }
-}
-
-void LabelCsv::add_pair(Index first, Index second, bool first_is_optimal) {
-  std::string& text = pairs_.held;
-  text += prefix_;
+const std::string& LabelCsv::pair(Index first, Index second, bool first_is_optimal) {
+  std::string& text = line_ = prefix_;
   append_number(text, ready_[first]);
   append_number(text, ready_[second]);
   text += first_is_optimal ? ",1" : ",0";
@@ -142,8 +120,7 @@ void LabelCsv::add_pair(Index first, Index second, bool first_is_optimal) {
     if (order < 0) text += '-';
     text += order == 0 ? '0' : '1';
   }
-  text += shared_;
-  pairs_.write_if_over(kCsvBufferBytes);
+  return text += shared_;
 }
 
 }  // namespace supersched

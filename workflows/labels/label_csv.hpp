@@ -1,12 +1,13 @@
-// Labels with the features of their states, as CSV files that are written as the blocks come.
+// Labels with the features of their states, as CSV files.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "formats/file.hpp"
+#include "formats/output_file.hpp"
 #include "models/block.hpp"
 #include "models/machine.hpp"
 #include "solver/labels/labels.hpp"
@@ -17,34 +18,28 @@ class Features;
 
 class LabelCsv {
  public:
-  /// Creates those files whose path is not empty. A failure to write throws std::system_error.
+  /// Begins those files whose path is not empty. A failure to write throws std::system_error.
   LabelCsv(const std::string& rows_path, const std::string& pairs_path, bool with_regret);
 
   void add(std::int64_t index, const Block& block, const Machine& machine,
            std::span<const Step> steps);
+  /// Until this call, the files are as they were.
+  void commit();
 
  private:
-  struct Output {
-    File file;
-    std::string held;
-
-    void write_if_over(std::size_t bytes);
-  };
-
-  void write_held();
   void read_values(const Step& step, Features& features);
-  void add_rows(const Step& step);
-  void add_pairs(const Step& step);
-  void add_pair(Index first, Index second, bool first_is_optimal);
+  const std::string& row(const Step& step, Index r);
+  const std::string& pair(Index first, Index second, bool first_is_optimal);
 
-  Output rows_;
-  Output pairs_;
+  std::optional<OutputFile> rows_;
+  std::optional<OutputFile> pairs_;
   bool with_regret_;
   Index own_count_;  // The features of an instruction, which come first.
 
-  // Of the step in hand.
-  std::string prefix_;
-  std::string shared_;
+  // These describe the step that is being written.
+  std::string line_;
+  std::string prefix_;        // The columns that say which step it is.
+  std::string shared_;        // The features that all its ready instructions share.
   std::vector<Index> ready_;  // The optimal ones, the non-optimal, then the unknown.
   std::vector<double> own_;   // A row for each of ready_.
 };
