@@ -94,10 +94,11 @@ void answer_without_command(std::span<const char* const> words) {
         ->group("Commands");
   }
   if (words.size() < 2 || words[1][0] != '-') {
-    throw InputError(fmt::format(
-        "{}; the commands are {}; see supersched --help",
-        words.size() < 2 ? "a command is needed" : fmt::format("unknown command {:?}", words[1]),
-        fmt::join(names, ", ")));
+    throw InputError(fmt::format("{}; the commands are {}; see supersched --help",
+                                 words.size() < 2
+                                     ? "a command is needed"
+                                     : fmt::format("unknown command {:?}", std::string(words[1])),
+                                 fmt::join(names, ", ")));
   }
   if (!parse_or_help(parser, words)) return;
   if (man->count() + completion->count() == 0) throw InputError("the command must come first");

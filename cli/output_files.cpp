@@ -40,9 +40,7 @@ bool is_of_kind(OutputKind kind, std::string_view head) {
     case OutputKind::kHeuristic:
       return head.starts_with('{') && has(R"("supersched-heuristic")");
     case OutputKind::kAssembly:
-      return std::ranges::any_of(std::array{".text\n", "\t.file\t", ".globl", ".global ",
-                                            ".global\t", "\tret\n", " ret\n"},
-                                 has);
+      return std::ranges::any_of(lines_of(head), is_assembly_line);
     case OutputKind::kCpp:
       return head.starts_with("// ") && has("learned by supersched train");
     case OutputKind::kPage:

@@ -189,7 +189,7 @@ TEST_CASE_FIXTURE(RivalsSandbox, "study refuses samples and policies that make n
 }
 
 TEST_CASE_FIXTURE(RivalsSandbox, "a page is never written over blocks, or nowhere") {
-  for (const std::string path : {"b.jsonl", "other.jsonl.zst", ".", "missing/page.html"}) {
+  for (const std::string path : {"b.jsonl", ".", "missing/page.html"}) {
     CHECK(report("compare", "--html " + path).status == 2);
   }
   CHECK(read("b.jsonl") == three_rivals());

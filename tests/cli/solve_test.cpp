@@ -105,7 +105,7 @@ TEST_CASE("a wrong call gets one line and status 2") {
            {solve + "--without luck", "--without must be one of"},
            {solve + "--shard 3/2", "--shard must be K/N"},
            {solve + "--resume", "--resume needs"},
-           {solve + "--output no/r.jsonl", "cannot open no/r.jsonl"}}) {
+           {solve + "--output no/r.jsonl", "no/r.jsonl: its folder does not exist"}}) {
     const Run run = box.run("supersched " + arguments);
     INFO(arguments, ": ", run.err);
     CHECK(run.status == 2);

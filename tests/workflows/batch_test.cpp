@@ -48,10 +48,7 @@ const Job kSettledByWork{.run =
                          .recall = [](const Task&) { return "kept"; }};
 
 BatchOptions resuming(const ScratchFolder& folder, std::uint64_t work) {
-  return {.jobs = 2,
-          .limits = {kNoTimeLimit, work},
-          .output = folder.path("out"),
-          .if_exists = IfExists::kResume};
+  return {.jobs = 2, .limits = {kNoTimeLimit, work}, .output = folder.path("out"), .resume = true};
 }
 
 }  // namespace
