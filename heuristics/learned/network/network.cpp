@@ -1,5 +1,7 @@
 #include "heuristics/learned/network/network.hpp"
 
+#include <cstring>
+
 #include "heuristics/learned/network/shortlist.hpp"
 
 // Wider vectors halve the time. Each sum is taken in the same order, so the results are the same.
@@ -19,20 +21,19 @@ using Layer = std::array<float, kWidth>;
 template <std::size_t kWidth, std::size_t kWeights, class Input>
 [[gnu::always_inline]] inline Layer<kWidth> add_product(Layer<kWidth> sums, Input input,
                                                         const Layer<kWeights>& matrix) {
-  using Wide = float __attribute__((vector_size(32), aligned(4), may_alias));
-  constexpr std::size_t kParts = kWidth * sizeof(float) / sizeof(Wide);
-  auto* const result = reinterpret_cast<Wide*>(sums.data());
-  const auto* row = reinterpret_cast<const Wide*>(matrix.data());
-  Wide parts[kParts];
+  using Wide = float __attribute__((vector_size(32)));
+  constexpr std::size_t kStep = sizeof(Wide) / sizeof(float);
+  Wide parts[kWidth / kStep];
+  std::memcpy(parts, sums.data(), sizeof parts);
+  for (std::size_t i = 0; i < kWeights / kWidth; ++i) {
 #pragma GCC unroll 8
-  for (std::size_t j = 0; j < kParts; ++j) parts[j] = result[j];
-  for (std::size_t i = 0; i < kWeights / kWidth; ++i, row += kParts) {
-    const float value = input(i);
-#pragma GCC unroll 8
-    for (std::size_t j = 0; j < kParts; ++j) parts[j] += value * row[j];
+    for (std::size_t j = 0; j < kWidth / kStep; ++j) {
+      Wide weights;
+      std::memcpy(&weights, &matrix[i * kWidth + j * kStep], sizeof weights);
+      parts[j] += input(i) * weights;
+    }
   }
-#pragma GCC unroll 8
-  for (std::size_t j = 0; j < kParts; ++j) result[j] = parts[j];
+  std::memcpy(sums.data(), parts, sizeof parts);
   return sums;
 }
 
