@@ -29,7 +29,8 @@ void ExitOutlook::restart() {
 }
 
 void ExitOutlook::move_to(const ListState& state) {
-  if (!follow(state)) {
+  // In a tree the resource bounds can fall, since each path issues on resources of its own.
+  if (problem_->is_tree() || !follow(state)) {
     restart();
     follow(state);
   }
