@@ -10,9 +10,8 @@
 #include "learning/network_fit.hpp"
 #include "models/checker.hpp"
 #include "models/pipeline_order.hpp"
+#include "tests/learning/any_case.hpp"
 #include "tests/support/brute_force.hpp"
-#include "tests/support/random_pipelines.hpp"
-#include "tests/support/random_trees.hpp"
 #include "tests/support/refusal.hpp"
 
 namespace supersched::testing {
@@ -31,12 +30,6 @@ Inputs marked_decision(Index optimal, Draw& draw) {
 std::string model_refusal(const std::string& fields) {
   const std::string text = R"({"format": "supersched-heuristic", )" + fields + "}";
   return refusal_of([&] { parse_model({.text = text}); });
-}
-
-Case case_of_any_sort(unsigned seed) {
-  const CaseShape shape{.most = 24, .pin_chance = 0.2};
-  if (seed % 4 == 0) return random_tree(seed, shape);
-  return seed % 4 == 1 ? random_pipeline(seed, shape) : random_case(seed, shape);
 }
 
 double cost_under(const std::string& heuristic, const Problem& problem) {

@@ -41,9 +41,8 @@ double total_latency(std::span<const Arc> arcs) {
 GraphFacts::GraphFacts(const Problem& problem)
     : problem_(&problem),
       graph_(plain_graph(problem)),
-      earliest_(earliest_cycles(problem)),
+      earliest_(problem.size(), 1),
       tails_(problem),
-      dhasy_(dhasy_priorities(problem, earliest_, tails_)),
       arcs_from_root_(problem.size()),
       arcs_to_leaf_(problem.size()),
       outlooks_(problem.size() + 1) {
@@ -56,6 +55,7 @@ GraphFacts::GraphFacts(const Problem& problem)
   const std::span<const Index> order = problem.graph.order();
   for (const Index i : order) {
     for (const Arc& arc : problem.graph.predecessors(i)) {
+      earliest_[i] = std::max(earliest_[i], earliest_[arc.node] + arc.latency);
       arcs_from_root_[i] = std::max(arcs_from_root_[i], arcs_from_root_[arc.node] + 1);
     }
   }
@@ -64,6 +64,7 @@ GraphFacts::GraphFacts(const Problem& problem)
       arcs_to_leaf_[*i] = std::max(arcs_to_leaf_[*i], arcs_to_leaf_[arc.node] + 1);
     }
   }
+  dhasy_ = dhasy_priorities(problem, earliest_, tails_);
 }
 
 const Outlook& GraphFacts::outlook(Index node) {

@@ -1,4 +1,7 @@
 // What the features need to know about a problem before anything is scheduled.
+//
+// Pins and `from` are left out: they belong to the scheduler's state, which must get the same
+// features whether a walk reached it or a block's `partial` states it.
 #pragma once
 
 #include <array>
@@ -50,7 +53,7 @@ class GraphFacts {
 
   /// Costs a sweep of the graph for each exit the first time, so it waits until it is asked for.
   const Outlook& outlook(Index node);
-  /// From a root that precedes every node by that node's release.
+  /// From a root that precedes every node and issues in cycle 0.
   const Outlook& root_outlook();
 
  private:

@@ -44,7 +44,7 @@ void define_distances(Definitions& table) {
   table.add("critical_path", "longest latency path to the leaf",
             [](S s) { return s.facts.to_leaf(s.node); });
   table.add("critical_path_from_root", "longest latency path from the first cycle",
-            [](S s) { return s.facts.earliest(s.node) - s.problem().from; });
+            [](S s) { return s.facts.earliest(s.node) - 1; });
   table.add("path_length", "most edges on a path to the leaf",
             [](S s) { return s.facts.arcs_to_leaf(s.node); });
   table.add("path_length_from_root", "most edges on a path to the instruction",
@@ -59,7 +59,7 @@ void define_times(Definitions& table) {
   table.add("earliest_start", "first cycle that latencies allow",
             [](S s) { return s.facts.earliest(s.node); });
   table.add("updated_earliest_start", "first cycle that the scheduled predecessors allow",
-            [](S s) { return s.state().earliest(s.node); });
+            [](S s) { return operands_ready(s.problem(), s.state().cycles(), s.node); });
   table.add("latest_start", "last cycle that does not lengthen the block's critical path",
             [](S s) { return s.facts.latest(s.node); });
   table.add("slack", "latest_start - earliest_start",

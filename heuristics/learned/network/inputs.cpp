@@ -37,6 +37,13 @@ PerOption precedes_exit(const Forecast& forecast) {
   return ones_where(forecast.slack < -kFarBelow);
 }
 
+/// ListState::earliest(), but for the block's `from`, which a walk to the same state does not have.
+Cycle earliest_without_from(const ListState& state, Index node) {
+  const Problem& problem = state.problem();
+  const bool exact = state.earliest(node) > problem.from || problem.nodes[node].pinned;
+  return exact ? state.earliest(node) : operands_ready(problem, state.cycles(), node);
+}
+
 /// The exits' delays if the instructions went where one placement put them.
 struct Lateness {
   PerOption cost{};
@@ -233,8 +240,8 @@ void Describer::describe_successors(InputWriter<PerOption>& out) const {
     }
     main_latency[c] = static_cast<float>(main.latency);
     main_waiting[c] = static_cast<float>(state_.unscheduled_predecessors(main.node) - 1);
-    main_late[c] =
-        static_cast<float>(std::max(state_.earliest(main.node) - state_.now() - main.latency, -1));
+    main_late[c] = static_cast<float>(
+        std::max(earliest_without_from(state_, main.node) - state_.now() - main.latency, -1));
     main_serializing[c] = workload_.load(main.node).serializing ? 1 : 0;
     main_load[c] = workload_.load(main.node).total[joint_.bottleneck];
   }

@@ -44,9 +44,12 @@ Shortlist Shortlister::operator()(const ListState& state, std::span<const Index>
   const bool waits = may_wait(state, candidates);
   if (candidates.size() == 1 && !waits) return Shortlist(candidates.front());
   const ResourceSet contested = contested_resources(state, candidates);
+  // The order of the ready list depends on how the state was reached, so it must decide nothing.
+  Index uncontested = problem.size();
   for (const Index i : candidates) {
-    if ((resources_of(problem, i) & contested) == 0) return Shortlist(i);
+    if ((resources_of(problem, i) & contested) == 0) uncontested = std::min(uncontested, i);
   }
+  if (uncontested < problem.size()) return Shortlist(uncontested);
 
   if (!exits_) {
     exits_.emplace(problem);
