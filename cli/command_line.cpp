@@ -1,6 +1,7 @@
 #include "cli/command_line.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <span>
 #include <sstream>
 
@@ -10,6 +11,8 @@
 #include "cli/manual.hpp"
 #include "cli/output_files.hpp"
 #include "cli/terminal.hpp"
+#include "formats/block_file.hpp"
+#include "formats/record_reader.hpp"
 #include "models/input_error.hpp"
 
 namespace supersched::cli {
@@ -49,6 +52,46 @@ void add_to_parser(CLI::App& parser, const Option& option) {
   if (several && !option.positional()) added->delimiter(',');
 }
 
+/// A pipe is taken on trust, since a look would use up its text.
+bool holds_blocks(const std::string& path) {
+  std::error_code missing;
+  if (path == "-" || std::filesystem::is_other(path, missing)) return true;
+  try {
+    RecordReader reader({&path, 1});
+    if (const std::optional<Record> first = reader.next()) parse_block(*first);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+/// Whether some word is a FILE, and not a further value of a list such as `--machine a b`.
+bool has_plain_file(CLI::App& parser, std::span<const char* const> words) {
+  CLI::Option* const files = parser.get_option_no_throw("FILE");
+  if (files == nullptr || !files->get_required()) return true;
+  files->required(false);  // Otherwise CLI11 takes a list's last word for it.
+  try {
+    parser.parse(static_cast<int>(words.size()), words.data());
+  } catch (const CLI::Error&) {  // The real parse reports it.
+  }
+  return !files->required()->empty();
+}
+
+/// Takes back the files that lists have swallowed. Machines and heuristics may be files too, so
+/// only what a file holds can tell where a list ends.
+std::vector<const char*> with_files_first(CLI::App& parser, std::span<const char* const> words) {
+  if (has_plain_file(parser, words)) return {words.begin(), words.end()};
+  std::vector<const char*> front{words.front()};
+  std::vector<const char*> rest;
+  for (std::size_t w = 1; w < words.size(); ++w) {
+    const bool follows_option =
+        words[w - 1][0] == '-' && parser.get_option_no_throw(words[w - 1]) != nullptr;
+    (!follows_option && holds_blocks(words[w]) ? front : rest).push_back(words[w]);
+  }
+  front.insert(front.end(), rest.begin(), rest.end());
+  return front;
+}
+
 /// False if it has printed help instead.
 bool parse_or_help(CLI::App& parser, std::span<const char* const> words) {
   parser.get_formatter()->column_width(kHelpIndent);
@@ -72,7 +115,7 @@ ExitStatus run_command(const CommandInfo& info, std::span<const char* const> wor
   CLI::App parser(fmt::format("{}.", info.summary), fmt::format("supersched {}", info.name));
   parser.footer(examples_for_help(info.examples));
   for (const Option& option : options.all()) add_to_parser(parser, option);
-  if (!parse_or_help(parser, words)) return ExitStatus::kSuccess;
+  if (!parse_or_help(parser, with_files_first(parser, words))) return ExitStatus::kSuccess;
   for (const Option& option : options.all()) {
     const CLI::Option& given = *parser.get_option(option.long_name());
     if (given.count() > 0) option.assign(given.results());
