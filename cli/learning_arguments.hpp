@@ -5,20 +5,19 @@
 
 #include "cli/batch_arguments.hpp"
 #include "formats/model_file.hpp"
-#include "workflows/training/training_set.hpp"
+#include "learning/training_set.hpp"
 
 namespace supersched::cli {
 
 struct LearningArguments {
   BatchArguments batch;
-  Selection selection;
+  TrainingSelection selection;
   std::string output;
-  std::uint64_t seed = 1;
 
   void declare(Options& options);
-
-  /// First makes sure that the output can be written, and replaces nothing but a heuristic.
-  [[nodiscard]] TrainingSet read_blocks() const;
+  [[nodiscard]] TrainingSet read_blocks() const {
+    return {batch.files, batch.machines(), selection};
+  }
   void save(const LearnedModel& model, const TrainingSet& set) const;
 };
 

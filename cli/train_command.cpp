@@ -1,5 +1,5 @@
 #include "cli/learning_arguments.hpp"
-#include "cli/side_files.hpp"
+#include "cli/output_files.hpp"
 #include "cli/terminal.hpp"
 #include "learning/tree_text.hpp"
 #include "models/input_error.hpp"
@@ -22,7 +22,8 @@ class TrainCommand final : public Command {
         .add("--validation GROUP", tree_.validation_groups,
              "Groups that choose the tree's features (default: about a quarter of the blocks)")
         .several();
-    options.add("--cpp FILE", cpp_, "Also write the tree as a C++ function");
+    options.add("--cpp FILE", cpp_, "Also write the tree as a C++ function")
+        .writes(OutputKind::kCpp);
     options.add("--beam-width N", tree_.beam.width, "Sets of features kept at each level")
         .at_least(1)
         .advanced();
@@ -42,11 +43,10 @@ class TrainCommand final : public Command {
     if (model_ == "network" && (!cpp_.empty() || !tree_.validation_groups.empty())) {
       throw InputError("--cpp and --validation are only for --model tree");
     }
-    require_safe_to_write(cpp_, {arguments_.batch.files, {arguments_.output}});
     const TrainingSet set = arguments_.read_blocks();
     limits_.seconds = seconds_.value_or(kNoTimeLimit);
     ProgressBar bar;
-    const TrainingRun run{arguments_.batch.jobs, limits_, arguments_.seed,
+    const TrainingRun run{arguments_.batch.jobs, limits_, arguments_.selection.seed,
                           [&](double share, std::string_view stage) { bar.show(share, stage); }};
     model_ == "tree" ? run_tree(set, run) : run_network(set, run);
     return ExitStatus::kSuccess;
@@ -55,8 +55,8 @@ class TrainCommand final : public Command {
  private:
   void run_tree(const TrainingSet& set, const TrainingRun& run) const {
     const TrainedTree trained = train_tree(set, tree_, run);
-    const DecisionTree& tree = trained.learned.tree;
-    for (const Table& table : trained.tables()) print_line(to_terminal(table));
+    const DecisionTree& tree = trained.tree;
+    for (const Table& table : trained.tables) print_line(to_terminal(table));
     print_line("The tree, for an instruction i and the best so far, j\n" + tree_as_rules(tree));
     arguments_.save(std::make_shared<const DecisionTree>(tree), set);
     if (!cpp_.empty()) write_file(cpp_, tree_as_cpp(tree));

@@ -1,9 +1,38 @@
+#include <fmt/format.h>
+
 #include "cli/learning_arguments.hpp"
 #include "cli/terminal.hpp"
-#include "workflows/training/tune_polynomial.hpp"
+#include "heuristics/learned/spread.hpp"
+#include "learning/tune_polynomial.hpp"
+#include "workflows/output/table.hpp"
 
 namespace supersched::cli {
 namespace {
+
+constexpr std::size_t kBestStrings = 100;
+
+/// This is the paper's table: each weight's mean and standard deviation over the best strings.
+Table weights_table(const Evolution& evolution) {
+  const std::span<const ScoredPolynomial> best =
+      std::span(evolution.population).first(std::min(evolution.population.size(), kBestStrings));
+  const double cost = best.front().cost;
+  Table table{
+      .title = fmt::format("Weights of the best {} strings", best.size()),
+      .columns = {"term", "name", "best", "mean", "s.d.", "meaning here"},
+      .note = fmt::format("The best string's mean cost is {:.4f} cycles, {:.2f}% under that of the "
+                          "best random one. A term with no meaning here is always 0, so its weight "
+                          "only drifts.",
+                          cost, 100 * (1 - cost / evolution.best_at_start))};
+  for (Index t = 0; t < kTermCount; ++t) {
+    std::vector<double> weights;
+    for (const ScoredPolynomial& string : best) weights.push_back(string.polynomial.weights[t]);
+    const Spread spread = spread_of(weights);
+    table.rows.push_back({t + 1, term_names()[t].name, Cell::number(weights.front(), 0),
+                          Cell::number(spread.mean, 1), Cell::number(spread.deviation, 1),
+                          term_names()[t].reading});
+  }
+  return table;
+}
 
 class TuneCommand final : public Command {
  public:
@@ -19,11 +48,10 @@ class TuneCommand final : public Command {
 
   ExitStatus run() override {
     const TrainingSet set = arguments_.read_blocks();
-    genitor_.seed = arguments_.seed;
+    genitor_.seed = arguments_.selection.seed;
     ProgressBar bar;
-    const Evolution evolution =
-        tune_polynomial(set, genitor_, arguments_.batch.jobs,
-                        [&](double share, std::string_view stage) { bar.show(share, stage); });
+    const Evolution evolution = tune_polynomial(
+        set, genitor_, arguments_.batch.jobs, [&](double share) { bar.show(share, "scheduling"); });
     print_line(to_terminal(weights_table(evolution)));
     arguments_.save(evolution.population.front().polynomial, set);
     return ExitStatus::kSuccess;

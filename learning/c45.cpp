@@ -10,7 +10,7 @@ namespace {
 constexpr double kFewestInBranch = 2;
 constexpr double kNegligibleGain = 1e-12;
 constexpr double kPruningConfidence = 0.25;
-constexpr double kPruningDeviations = 0.6745;  // The normal quantile of that confidence.
+constexpr double kPruningDeviations = 0.6745;  // This is the normal quantile of that confidence.
 
 struct ClassCounts {
   double wins = 0;
@@ -25,12 +25,12 @@ struct ClassCounts {
 
 double x_log_x(double x) { return x > 0 ? x * std::log2(x) : 0; }
 
-/// The entropy of the class, times the number of instances.
+/// Gives the entropy of the class, times the number of instances.
 double class_bits(const ClassCounts& counts) {
   return x_log_x(counts.total()) - x_log_x(counts.wins) - x_log_x(counts.losses);
 }
 
-/// The upper end of a confidence interval for a leaf's errors.
+/// Gives the upper end of a confidence interval for a leaf's errors.
 double pessimistic_errors(const ClassCounts& counts) {
   const double n = counts.total();
   const double errors = std::min(counts.wins, counts.losses);

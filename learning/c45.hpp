@@ -10,10 +10,10 @@ namespace supersched {
 /// What a test tells about the class, in bits.
 struct Gain {
   double information = 0;
-  double ratio = 0;  ///< Divided by the entropy of the outcomes.
+  double ratio = 0;  ///< This is the information divided by the entropy of the outcomes.
 };
 
-/// Of the test at `place` among the groups' outcomes. None unless two branches get two instances.
+/// `place` indexes the groups' outcomes. There is no gain unless two branches get two instances.
 Gain gain_of(std::span<const InstanceGroup> groups, Index place);
 
 /// Splits on the best gain ratio among tests of at least average gain. Then replaces each subtree
@@ -21,7 +21,7 @@ Gain gain_of(std::span<const InstanceGroup> groups, Index place);
 /// `tests` are those whose outcomes the groups hold.
 DecisionTree grow_tree(std::span<InstanceGroup> groups, std::span<const FeatureTest> tests);
 
-/// The share of the instances that the tree gets wrong.
+/// Gives the share of the instances that the tree gets wrong.
 double error_rate(const DecisionTree& tree, std::span<const InstanceGroup> groups,
                   std::span<const FeatureTest> tests);
 

@@ -14,9 +14,9 @@ class Draw {
   explicit Draw(std::uint64_t seed, std::uint64_t stream = 0)
       : engine_(seed + stream * 0x9E3779B97F4A7C15U) {}
 
-  /// From 0 to `count` - 1.
+  /// Draws from 0 to `count` - 1.
   std::size_t below(std::size_t count) { return engine_() % count; }
-  /// At least 0 and under 1.
+  /// Draws a number that is at least 0 and under 1.
   double share() { return static_cast<double>(engine_() >> 11U) * 0x1p-53; }
 
   template <class T>

@@ -14,7 +14,7 @@
 namespace supersched {
 
 struct GenitorOptions {
-  int population = 1000;  ///< At least 2.
+  int population = 1000;  ///< It is at least 2.
   int generations = 2500;
   std::uint64_t seed = 1;
 };
@@ -25,7 +25,7 @@ struct ScoredPolynomial {
 };
 
 struct Evolution {
-  std::vector<ScoredPolynomial> population;  ///< At the end, the least cost first.
+  std::vector<ScoredPolynomial> population;  ///< It is the final one, by rising cost.
   double best_at_start = 0;
 };
 

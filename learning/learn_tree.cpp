@@ -9,14 +9,14 @@
 namespace supersched {
 namespace {
 
-/// The thesis's threshold for a feature that is nearly random.
+/// The thesis calls a feature nearly random from this error on.
 constexpr double kNearlyRandom = 0.495;
-/// The share of its partner's errors that a nearly random feature must remove to be kept.
+/// A nearly random feature is kept if it removes this share of some partner's errors.
 constexpr double kSlightImprovement = 0.01;
-/// The share of the errors that each further node must remove. The thesis weighs size against
+/// Each further node must remove this share of the errors. The thesis weighs size against
 /// accuracy by eye; on its table 4.3 this makes the same choice.
 constexpr double kPricePerNode = 0.002;
-/// The most accurate trees of each level whose schedules are tried.
+/// This many of each level's most accurate trees have their schedules tried.
 constexpr Index kFinalistsPerLevel = 12;
 
 class TreeLearner {
@@ -25,23 +25,23 @@ class TreeLearner {
       : tests_(tests_for(training)), training_(training, tests_), validation_(validation, tests_) {}
 
   void filter(LearnedTree& result) const;
-  [[nodiscard]] std::vector<BeamLevel> search(std::span<const RankedFeature> usable,
-                                              const BeamOptions& options) const;
+  [[nodiscard]] std::vector<FeatureSubset> search(std::span<const RankedFeature> usable,
+                                                  const BeamOptions& options) const;
   [[nodiscard]] DecisionTree grow_on_both(std::span<const Index> features) const;
 
  private:
-  /// A subset of the features, ready to take one more.
-  struct Stem {
+  /// The pairs' keys are kept with a subset, so that each extension of it costs one pass.
+  struct KeyedSubset {
     std::vector<Index> features;
     PairSet::Keys training;
     PairSet::Keys validation;
   };
 
-  [[nodiscard]] Stem stem_of(const std::vector<Index>& features) const {
+  [[nodiscard]] KeyedSubset keyed(const std::vector<Index>& features) const {
     return {features, training_.keys(features), validation_.keys(features)};
   }
   [[nodiscard]] std::vector<FeatureTest> tests_of(std::span<const Index> features) const;
-  [[nodiscard]] BeamLevel extend(const Stem& stem, Index feature) const;
+  [[nodiscard]] FeatureSubset extend(const KeyedSubset& base, Index feature) const;
   [[nodiscard]] bool helps_another(const RankedFeature& weak,
                                    std::span<const RankedFeature> strong) const;
 
@@ -56,28 +56,28 @@ std::vector<FeatureTest> TreeLearner::tests_of(std::span<const Index> features) 
   return tests;
 }
 
-BeamLevel TreeLearner::extend(const Stem& stem, Index feature) const {
-  std::vector<Index> features = stem.features;
+FeatureSubset TreeLearner::extend(const KeyedSubset& base, Index feature) const {
+  std::vector<Index> features = base.features;
   features.push_back(feature);
   const std::vector<FeatureTest> tests = tests_of(features);
-  std::vector<InstanceGroup> groups = training_.tally(features, stem.training);
+  std::vector<InstanceGroup> groups = training_.tally(features, base.training);
   const DecisionTree tree = grow_tree(groups, tests);
-  const double error = error_rate(tree, validation_.tally(features, stem.validation), tests);
+  const double error = error_rate(tree, validation_.tally(features, base.validation), tests);
   return {std::move(features), error, tree.node_count()};
 }
 
-/// Whether some pair of features gains more than the two do apart.
+/// A weak feature helps a strong one if the two gain more together than apart.
 bool TreeLearner::helps_another(const RankedFeature& weak,
                                 std::span<const RankedFeature> strong) const {
-  const Stem stem = stem_of({weak.feature});
+  const KeyedSubset base = keyed({weak.feature});
   const double own_gain = std::max(0.0, 0.5 - weak.error);
   return std::ranges::any_of(strong, [&](const RankedFeature& other) {
-    return extend(stem, other.feature).error < (other.error - own_gain) * (1 - kSlightImprovement);
+    return extend(base, other.feature).error < (other.error - own_gain) * (1 - kSlightImprovement);
   });
 }
 
 void TreeLearner::filter(LearnedTree& result) const {
-  const Stem empty = stem_of({});
+  const KeyedSubset empty = keyed({});
   std::vector<RankedFeature> strong;
   std::vector<RankedFeature> weak;
   for (Index f = 0; f < count_of(tests_); ++f) {
@@ -88,7 +88,7 @@ void TreeLearner::filter(LearnedTree& result) const {
       result.correlated.push_back(f);
       continue;
     }
-    const BeamLevel alone = extend(empty, f);
+    const FeatureSubset alone = extend(empty, f);
     const Gain gain = gain_of(training_.tally(alone.features), 0);
     (alone.error < kNearlyRandom ? strong : weak)
         .push_back({f, alone.error, gain.information, gain.ratio});
@@ -103,29 +103,29 @@ void TreeLearner::filter(LearnedTree& result) const {
   }
 }
 
-std::vector<BeamLevel> TreeLearner::search(std::span<const RankedFeature> usable,
-                                           const BeamOptions& options) const {
+std::vector<FeatureSubset> TreeLearner::search(std::span<const RankedFeature> usable,
+                                               const BeamOptions& options) const {
   const int depth = std::min(options.depth, count_of(usable));
-  std::vector<BeamLevel> finalists;
-  std::vector<BeamLevel> beam(1);
+  std::vector<FeatureSubset> finalists;
+  std::vector<FeatureSubset> beam(1);
   for (int level = 0; level < depth; ++level) {
-    std::vector<BeamLevel> wider;
+    std::vector<FeatureSubset> wider;
     std::set<std::set<Index>> tried;
     for (Index b = 0; b < count_of(beam); ++b) {
-      if (options.on_progress) options.on_progress((level + 1.0 * b / count_of(beam)) / depth);
-      const Stem stem = stem_of(beam[b].features);
+      options.on_progress((level + 1.0 * b / count_of(beam)) / depth);
+      const KeyedSubset base = keyed(beam[b].features);
       for (const RankedFeature& next : usable) {
-        std::set<Index> subset(stem.features.begin(), stem.features.end());
+        std::set<Index> subset(base.features.begin(), base.features.end());
         if (subset.insert(next.feature).second && tried.insert(subset).second) {
-          wider.push_back(extend(stem, next.feature));
+          wider.push_back(extend(base, next.feature));
         }
       }
     }
     std::ranges::stable_sort(wider, {},
-                             [](const BeamLevel& l) { return std::pair(l.error, l.nodes); });
+                             [](const FeatureSubset& l) { return std::pair(l.error, l.nodes); });
     wider.resize(std::min(count_of(wider), options.width));
     beam = std::move(wider);
-    const Index kept = options.count_misses ? std::min(count_of(beam), kFinalistsPerLevel) : 1;
+    const Index kept = std::min(count_of(beam), kFinalistsPerLevel);
     finalists.insert(finalists.end(), beam.begin(), beam.begin() + kept);
   }
   return finalists;
@@ -137,7 +137,7 @@ DecisionTree TreeLearner::grow_on_both(std::span<const Index> features) const {
   return grow_tree(groups, tests_of(features));
 }
 
-std::pair<double, double> priced(const BeamLevel& level) {
+std::pair<double, double> priced(const FeatureSubset& level) {
   const double price = 1 + kPricePerNode * level.nodes;
   return {level.misses * price, level.error * price};
 }
@@ -166,15 +166,14 @@ LearnedTree learn_tree(const PairValues& training, const PairValues& validation,
         "no feature tells these blocks' optimal choices from the others: give more blocks");
   }
   sort_by_mean_place(result.ranking);
-  std::vector<BeamLevel> finalists = learner.search(result.ranking, options);
-  if (options.count_misses) {
-    std::vector<DecisionTree> trees;
-    for (const BeamLevel& finalist : finalists)
-      trees.push_back(learner.grow_on_both(finalist.features));
-    const std::vector<int> misses = options.count_misses(trees);
-    for (std::size_t t = 0; t < trees.size(); ++t) finalists[t].misses = misses[t];
+  std::vector<FeatureSubset> finalists = learner.search(result.ranking, options);
+  std::vector<SharedTree> trees;
+  for (const FeatureSubset& finalist : finalists) {
+    trees.push_back(std::make_shared<DecisionTree>(learner.grow_on_both(finalist.features)));
   }
-  for (const BeamLevel& finalist : finalists) {
+  const std::vector<int> misses = options.count_misses(trees);
+  for (std::size_t t = 0; t < trees.size(); ++t) finalists[t].misses = misses[t];
+  for (const FeatureSubset& finalist : finalists) {
     if (finalist.features.size() > result.levels.size()) result.levels.push_back(finalist);
     result.levels.back() = std::ranges::min(result.levels.back(), finalist, {}, priced);
   }

@@ -1,7 +1,7 @@
 // The thesis's method (sections 4.4 and 4.5): filter the features, rank them, search their subsets.
+// Trees are grown on the training pairs, and errors are measured on the validation pairs.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <vector>
 
@@ -11,36 +11,38 @@ namespace supersched {
 
 struct BeamOptions {
   int width = 30;
-  int depth = 7;  ///< The most features in a tree, up to kMostTreeFeatures.
-  std::function<void(double share)> on_progress{};
-  /// If set, counts for each tree the blocks that it schedules non-optimally, and that decides
-  /// among the most accurate trees. Accuracy on pairs says little about the last few blocks.
-  std::function<std::vector<int>(std::span<const DecisionTree>)> count_misses{};
+  int depth = 7;  ///< No tree has more features. It is at most kMostTreeFeatures.
+  std::function<void(double share)> on_progress = [](double /*share*/) {};
+  /// Counts the blocks that each tree schedules non-optimally, which decides among the most
+  /// accurate trees: accuracy on pairs says little about the last few blocks.
+  std::function<std::vector<int>(std::span<const SharedTree>)> count_misses = [](auto trees) {
+    return std::vector<int>(trees.size());
+  };
 };
 
-/// A feature that passed the filter.
+/// A feature that passed the filter, with the error of a tree that has no other.
 struct RankedFeature {
   Index feature;
-  double error;  ///< On the validation set, of the tree that has only this feature.
+  double error;
   double gain;
   double gain_ratio;
 };
 
 /// A set of features, and how its tree does.
-struct BeamLevel {
+struct FeatureSubset {
   std::vector<Index> features;
-  double error;  ///< On the validation set.
+  double error;
   Index nodes;
   int misses = 0;
 };
 
 struct LearnedTree {
-  std::vector<RankedFeature> ranking;  ///< By the mean of their places under the three measures.
-  std::vector<Index> correlated;       ///< Dropped as the double of an earlier feature.
-  std::vector<Index> irrelevant;       ///< Dropped as no better than a guess, even in a pair.
-  std::vector<BeamLevel> levels;       ///< The best with each number of features.
+  std::vector<RankedFeature> ranking;  ///< The order is by mean place under the three measures.
+  std::vector<Index> correlated;       ///< These were dropped for repeating an earlier feature.
+  std::vector<Index> irrelevant;       ///< These were no better than a guess, even in a pair.
+  std::vector<FeatureSubset> levels;   ///< Each is the best subset of its size.
   Index chosen_level = 0;
-  DecisionTree tree;  ///< Grown again on both sets, with that level's features.
+  DecisionTree tree;  ///< It has that level's features, and was grown again on both sets.
 };
 
 /// Neither set is empty. Throws InputError if no feature is of any use.

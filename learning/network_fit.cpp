@@ -1,8 +1,7 @@
 #include "learning/network_fit.hpp"
 
 #include <cmath>
-#include <numeric>
-#include <random>
+#include <vector>
 
 #include <Eigen/Core>
 
@@ -13,6 +12,8 @@ namespace {
 
 constexpr std::size_t kDecisionsPerBatch = 256;
 constexpr float kWeightDecay = 0.03F;
+/// A score further below the best counts as this, so that the softmax never divides by 0.
+constexpr float kLowestLogit = -20;
 
 // Eigen's matrices are stored by column, so here a column is an option, a decision or an input.
 using FloatMatrix = Eigen::MatrixXf;
@@ -22,25 +23,22 @@ Eigen::Map<FloatMatrix> as_matrix(std::array<float, kSize>& part, Index rows) {
   return {part.data(), rows, static_cast<Index>(kSize) / rows};
 }
 
-/// One batch's pass forwards through a network and backwards to its gradient.
+/// Takes a batch forwards through the layers of network.hpp, and backwards to the gradient.
 class BatchPass {
  public:
-  void load(const Examples& examples, std::span<const std::uint32_t> chosen) {
-    decisions_.clear();
-    std::uint32_t options = 0;
-    for (const std::uint32_t d : chosen) {
-      decisions_.push_back(examples.decisions[d]);
-      decisions_.back().first_option = options;
-      options += decisions_.back().options;
-    }
-    shared_.resize(kSharedInputs, count_of(chosen));
-    own_.resize(kOptionInputs, options);
-    for (Index d = 0; d < count_of(chosen); ++d) {
-      const Examples::Decision& source = examples.decisions[chosen[d]];
-      std::copy_n(&examples.shared[std::size_t{chosen[d]} * kSharedInputs], kSharedInputs,
-                  shared_.col(d).data());
-      std::copy_n(&examples.own[std::size_t{source.first_option} * kOptionInputs],
-                  source.options * kOptionInputs, options_of(own_, d).data());
+  void load(std::span<const Example* const> examples) {
+    examples_ = examples;
+    first_option_.assign(1, 0);
+    for (const Example* e : examples)
+      first_option_.push_back(first_option_.back() + e->inputs.options);
+    shared_.resize(kSharedInputs, count_of(examples));
+    own_.resize(kOptionInputs, first_option_.back());
+    for (Index d = 0; d < count_of(examples); ++d) {
+      const Inputs& inputs = examples[d]->inputs;
+      std::ranges::copy(inputs.shared, shared_.col(d).data());
+      for (Index c = 0; c < inputs.options; ++c) {
+        for (Index i = 0; i < kOptionInputs; ++i) own_(i, first_option_[d] + c) = inputs.own[i][c];
+      }
     }
   }
 
@@ -57,7 +55,7 @@ class BatchPass {
   }
 
   void backwards(Network& network, Network& gradient) {
-    for (const Examples::Decision& decision : decisions_) score_gradient(decision);
+    for (Index d = 0; d < count_of(examples_); ++d) score_gradient(*examples_[d], first_option_[d]);
     as_matrix(gradient.output, 1).noalias() = scores_ * second_.transpose();
     slope_.noalias() = as_matrix(network.output, kSecondWidth) * scores_;
     second_ = slope_.array() * second_.array().sign();
@@ -79,17 +77,18 @@ class BatchPass {
 
  private:
   FloatMatrix::ColsBlockXpr options_of(FloatMatrix& matrix, Index d) const {
-    return matrix.middleCols(decisions_[d].first_option, decisions_[d].options);
+    return matrix.middleCols(first_option_[d], examples_[d]->inputs.options);
   }
   void add_to_options(FloatMatrix& matrix, const FloatMatrix& terms) const {
     for (Index d = 0; d < terms.cols(); ++d) options_of(matrix, d).colwise() += terms.col(d);
   }
   void sum_by_decision(FloatMatrix& matrix, FloatMatrix& sums) const {
-    sums.resize(matrix.rows(), count_of(decisions_));
+    sums.resize(matrix.rows(), count_of(examples_));
     for (Index d = 0; d < sums.cols(); ++d) sums.col(d) = options_of(matrix, d).rowwise().sum();
   }
   void divide_by_options(FloatMatrix& sums) const {
-    for (Index d = 0; d < sums.cols(); ++d) sums.col(d) /= decisions_[d].options;
+    for (Index d = 0; d < sums.cols(); ++d)
+      sums.col(d) /= static_cast<float>(examples_[d]->inputs.options);
   }
   template <std::size_t kSize>
   void activate(FloatMatrix& layer, std::array<float, kSize>& bias) {
@@ -99,27 +98,27 @@ class BatchPass {
   }
 
   /// Replaces the scores by the gradient of -log P(an optimal option).
-  void score_gradient(const Examples::Decision& decision) {
-    const std::span<float> scores(&scores_(decision.first_option), decision.options);
-    const auto optimal = [&](std::size_t c) { return (decision.optimal >> c & 1U) != 0; };
+  void score_gradient(const Example& example, Index first_option) {
+    const std::span<float> scores(&scores_(first_option), example.inputs.options);
     const float highest = std::ranges::max(scores);
     float all = 0;
     float good = 0;
-    for (std::size_t c = 0; c < scores.size(); ++c) {
-      scores[c] = std::exp(std::max(scores[c] - highest, -20.F));
+    for (Index c = 0; c < count_of(scores); ++c) {
+      scores[c] = std::exp(std::max(scores[c] - highest, kLowestLogit));
       all += scores[c];
-      good += optimal(c) ? scores[c] : 0;
+      good += example.is_optimal(c) ? scores[c] : 0;
     }
-    for (std::size_t c = 0; c < scores.size(); ++c) {
-      scores[c] *= decision.weight * (1 / all - (optimal(c) ? 1 / good : 0));
+    for (Index c = 0; c < count_of(scores); ++c) {
+      scores[c] *= example.weight * (1 / all - (example.is_optimal(c) ? 1 / good : 0));
     }
   }
 
-  std::vector<Examples::Decision> decisions_;
+  std::span<const Example* const> examples_;
+  std::vector<Index> first_option_;  // Each decision's options are the columns from here on.
   FloatMatrix shared_, own_, first_, mean_, second_, scores_, by_decision_, slope_;
 };
 
-/// Kingma and Ba's method, with Loshchilov and Hutter's weight decay.
+/// This is Kingma and Ba's optimizer, with Loshchilov and Hutter's weight decay.
 class Adam {
  public:
   void step(Network& network, Network& gradient, float rate) {
@@ -154,24 +153,6 @@ class Adam {
 
 }  // namespace
 
-void Examples::add(const Inputs& inputs, std::uint8_t optimal, float weight) {
-  decisions.push_back({static_cast<std::uint32_t>(own.size() / kOptionInputs),
-                       static_cast<std::uint8_t>(inputs.options), optimal, weight});
-  shared.insert(shared.end(), inputs.shared.begin(), inputs.shared.end());
-  for (Index c = 0; c < inputs.options; ++c) {
-    for (const PerOption& input : inputs.own) own.push_back(input[c]);
-  }
-}
-
-void Examples::append(const Examples& more) {
-  for (Decision decision : more.decisions) {
-    decision.first_option += own.size() / kOptionInputs;
-    decisions.push_back(decision);
-  }
-  shared.insert(shared.end(), more.shared.begin(), more.shared.end());
-  own.insert(own.end(), more.own.begin(), more.own.end());
-}
-
 Network random_network(std::uint64_t seed) {
   constexpr float kRange = 0.2F;
   Draw draw(seed);
@@ -184,11 +165,11 @@ Network random_network(std::uint64_t seed) {
   return network;
 }
 
-void fit(Network& network, const Examples& examples, const FitOptions& options) {
+void fit(Network& network, const std::deque<Example>& examples, const FitOptions& options) {
   // Eigen splits products by the size of the caches, and the order of the sums must not vary.
   Eigen::setCpuCacheSizes(32 << 10, 512 << 10, 4 << 20);
-  std::vector<std::uint32_t> order(examples.decisions.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<const Example*> order;
+  for (const Example& example : examples) order.push_back(&example);
   Draw draw(options.seed);
   BatchPass pass;
   Network gradient;
@@ -198,12 +179,12 @@ void fit(Network& network, const Examples& examples, const FitOptions& options) 
     for (std::size_t first = 0; first < order.size(); first += kDecisionsPerBatch) {
       const double done =
           (epoch + static_cast<double>(first) / static_cast<double>(order.size())) / options.epochs;
-      pass.load(examples, std::span(order).subspan(
-                              first, std::min(kDecisionsPerBatch, order.size() - first)));
+      pass.load(
+          std::span(order).subspan(first, std::min(kDecisionsPerBatch, order.size() - first)));
       pass.forwards(network);
       pass.backwards(network, gradient);
       adam.step(network, gradient, options.rate * static_cast<float>(1 - done));
-      if (options.on_progress) options.on_progress(done);
+      options.on_progress(done);
     }
   }
 }

@@ -2,40 +2,32 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <functional>
-#include <vector>
 
 #include "heuristics/learned/network/network.hpp"
 
 namespace supersched {
 
-/// Decisions in which some options are optimal and some are not.
-struct Examples {
-  struct Decision {
-    std::uint32_t first_option;  ///< Counts the options of all decisions before it.
-    std::uint8_t options;
-    std::uint8_t optimal;  ///< A bit for each option.
-    float weight;
-  };
+/// A decision in which some options are optimal and some are not.
+struct Example {
+  Inputs inputs;
+  unsigned optimal = 0;  ///< Each option has a bit.
+  float weight = 1;
 
-  std::vector<Decision> decisions;
-  std::vector<float> shared;  ///< A row for each decision.
-  std::vector<float> own;     ///< A row for each option.
-
-  void add(const Inputs& inputs, std::uint8_t optimal, float weight);
-  void append(const Examples& more);
+  [[nodiscard]] bool is_optimal(Index option) const { return (optimal >> option & 1U) != 0; }
 };
 
 struct FitOptions {
   int epochs = 1;
-  float rate = 0.003F;  ///< At first. It falls to 0.
+  float rate = 0.003F;  ///< The learning rate starts here, and falls in a line to 0.
   std::uint64_t seed = 1;
-  std::function<void(double share)> on_progress{};
+  std::function<void(double share)> on_progress = [](double /*share*/) {};
 };
 
 Network random_network(std::uint64_t seed);
 
 /// Raises the probability, under a softmax of the scores, of taking some optimal option.
-void fit(Network& network, const Examples& examples, const FitOptions& options);
+void fit(Network& network, const std::deque<Example>& examples, const FitOptions& options);
 
 }  // namespace supersched

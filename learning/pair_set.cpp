@@ -2,17 +2,54 @@
 
 #include <algorithm>
 
-#include "heuristics/learned/features/features.hpp"
+#include "solver/labels/replay.hpp"
 
 namespace supersched {
 namespace {
 
-/// The outcome with the two instructions in the other order.
+/// Gives the outcome with the two instructions in the other order.
 int reversed_outcome(Index feature, int outcome) {
   return feature_names()[feature].scope == Scope::kInstruction ? kOutcomes - 1 - outcome : outcome;
 }
 
+/// The order of two instructions matters only if one can keep the other out of a cycle.
+bool compete(const Problem& problem, Index a, Index b) {
+  return problem.pipeline ||
+         std::ranges::find_first_of(problem.reservations_of(a), problem.reservations_of(b), {},
+                                    &Reservation::resource,
+                                    &Reservation::resource) != problem.reservations_of(a).end();
+}
+
+template <class Visit>
+void for_each_competing_pair(const Problem& problem, const Step& step, Visit visit) {
+  for (const Index good : step.optimal) {
+    for (const Index bad : step.non_optimal) {
+      if (compete(problem, good, bad)) visit(good, bad);
+    }
+  }
+}
+
 }  // namespace
+
+// This is Knuth's algorithm S.
+PairValues sample_pairs(const Problem& problem, std::span<const Step> steps, std::size_t wanted,
+                        Draw draw) {
+  std::size_t left = 0;
+  for (const Step& step : steps)
+    for_each_competing_pair(problem, step, [&](Index, Index) { ++left; });
+  PairValues pairs;
+  if (left == 0) return pairs;
+  replay_with_features(problem, steps, [&](Index number, Features& features) {
+    for_each_competing_pair(problem, steps[number], [&](Index good, Index bad) {
+      if (draw.below(left--) >= wanted) return;
+      --wanted;
+      for (Index f = 0; f < count_of(feature_names()); ++f) {
+        pairs.push_back(static_cast<float>(features.compare(f, good, bad)));
+      }
+    });
+  });
+  return pairs;
+}
 
 std::vector<FeatureTest> tests_for(const PairValues& pairs) {
   const std::span<const FeatureName> names = feature_names();

@@ -7,22 +7,28 @@
 #include <vector>
 
 #include "heuristics/learned/decision_tree.hpp"
+#include "learning/draw.hpp"
+#include "solver/labels/labels.hpp"
 
 namespace supersched {
 
-/// For each pair in turn, Features::compare() of every feature, with the optimal choice first.
+/// Each pair in turn has Features::compare() of every feature, with the optimal choice first.
 using PairValues = std::vector<float>;
 
-/// A test for each feature. Those of a block or a ready list split these pairs into thirds.
+/// Takes a uniform sample of up to `wanted` pairs of competing instructions from a walk's steps.
+PairValues sample_pairs(const Problem& problem, std::span<const Step> steps, std::size_t wanted,
+                        Draw draw);
+
+/// Makes a test for each feature. Those of a block or a ready list split these pairs into thirds.
 std::vector<FeatureTest> tests_for(const PairValues& pairs);
 
-/// The most features that one tree may use.
+/// With more features in a tree, a pair's outcomes would not fit in a key of 16 bits.
 inline constexpr int kMostTreeFeatures = 9;
 
 /// The instances that have the same outcomes on some features.
 struct InstanceGroup {
   std::array<std::uint8_t, kMostTreeFeatures> outcomes{};
-  double wins = 0;  ///< Those in which the first instruction is the optimal one.
+  double wins = 0;  ///< In this many, the first instruction is the optimal one.
   double losses = 0;
 };
 
@@ -32,13 +38,13 @@ class PairSet {
   PairSet(const PairValues& pairs, std::span<const FeatureTest> tests);
 
   [[nodiscard]] std::size_t size() const { return outcomes_.front().size(); }
-  /// Whether two features always agree, or always disagree.
+  /// Two features are correlated if they always agree, or always disagree.
   [[nodiscard]] bool correlated(Index a, Index b) const;
 
-  /// Each pair's outcomes on the features, as one number.
+  /// A pair's key has its outcomes on the features as digits in base three.
   using Keys = std::vector<std::uint16_t>;
   [[nodiscard]] Keys keys(std::span<const Index> features) const;
-  /// The instances by their outcomes. `keys` are those of all the features but the last.
+  /// Groups the instances by their outcomes. `keys` are those of all the features but the last.
   [[nodiscard]] std::vector<InstanceGroup> tally(std::span<const Index> features,
                                                  const Keys& keys) const;
   [[nodiscard]] std::vector<InstanceGroup> tally(std::span<const Index> features) const {
@@ -46,7 +52,7 @@ class PairSet {
   }
 
  private:
-  std::vector<std::vector<std::uint8_t>> outcomes_;  // For each feature, of each pair.
+  std::vector<std::vector<std::uint8_t>> outcomes_;  // Indexed by feature, then by pair.
 };
 
 }  // namespace supersched

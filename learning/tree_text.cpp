@@ -7,7 +7,7 @@
 namespace supersched {
 namespace {
 
-/// The condition under which the outcome is from `first` to `last`, which is not all three.
+/// Writes the condition under which the outcome is from `first` to `last`, which is not all three.
 std::string condition_text(const FeatureTest& test, int first, int last, std::string_view prefix) {
   const FeatureName& feature = feature_names()[test.feature];
   const bool middle = first <= 1 && last >= 1;

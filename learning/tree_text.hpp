@@ -7,10 +7,10 @@
 
 namespace supersched {
 
-/// Indented rules about instructions i and j, a line for each branch.
+/// Writes indented rules about instructions i and j, a line for each branch.
 std::string tree_as_rules(const DecisionTree& tree);
 
-/// Self-contained C++: structs of the features that it uses, and a function `goes_before`.
+/// Writes self-contained C++: structs of the features that it uses, and a function `goes_before`.
 std::string tree_as_cpp(const DecisionTree& tree);
 
 }  // namespace supersched

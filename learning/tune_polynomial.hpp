@@ -1,17 +1,13 @@
-// From blocks to the weights of a polynomial, by GENITOR.
+// Tunes the weights of a polynomial to a training set, by GENITOR.
 #pragma once
 
 #include "learning/genitor.hpp"
-#include "workflows/output/table.hpp"
-#include "workflows/training/training_set.hpp"
+#include "learning/training_set.hpp"
 
 namespace supersched {
 
-/// A string's cost is the mean cost of its schedules, in cycles. It needs no labels.
+/// A polynomial's fitness is the mean cost of its schedules, in cycles, so no labels are needed.
 Evolution tune_polynomial(const TrainingSet& set, const GenitorOptions& options, int threads,
-                          const TrainingProgress& on_progress);
-
-/// The paper's table: each term's mean weight and standard deviation over the best 100 strings.
-Table weights_table(const Evolution& evolution);
+                          const std::function<void(double share)>& on_progress);
 
 }  // namespace supersched

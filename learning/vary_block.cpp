@@ -1,4 +1,4 @@
-#include "workflows/training/vary_block.hpp"
+#include "learning/vary_block.hpp"
 
 #include <algorithm>
 
@@ -7,15 +7,19 @@ namespace {
 
 constexpr double kChanceOfNewWeights = 0.6;
 constexpr double kChanceOfEachChange = 0.04;
+constexpr int kMostExtraLatency = 4;
+constexpr int kOneInUnpipelined = 5;  // One in this many slowed instructions also holds its unit.
+constexpr int kOneInRarelyTaken = 3;  // As in real profiles, many branches are hardly ever taken.
+constexpr double kRarity = 100;
 
-/// As in real profiles, many branches are hardly ever taken.
 void vary_weights(Block& block, Draw& draw) {
   double reaching = 1;
   Instruction* last = nullptr;
   for (Instruction& instruction : block.instructions) {
     if (!instruction.exit) continue;
     const double share = draw.share();
-    const double taken = draw.below(3) == 0 ? share * share * share / 100 : share / 2;
+    const double taken =
+        draw.below(kOneInRarelyTaken) == 0 ? share * share * share / kRarity : share / 2;
     instruction.exit = reaching * taken;
     reaching -= reaching * taken;
     last = &instruction;
@@ -42,8 +46,9 @@ Block vary_block(Block block, Draw& draw) {
     if (instruction.exit) continue;
     if (draw.share() < kChanceOfEachChange) instruction.serializing = !instruction.serializing;
     if (draw.share() >= kChanceOfEachChange) continue;
-    slow_down(block, i, 1 + static_cast<Cycle>(draw.below(4)));
-    if (draw.below(5) == 0) instruction.occupancy = std::max(1, instruction.latency - 1);
+    slow_down(block, i, 1 + static_cast<Cycle>(draw.below(kMostExtraLatency)));
+    if (draw.below(kOneInUnpipelined) == 0)
+      instruction.occupancy = std::max(1, instruction.latency - 1);
   }
   return block;
 }

@@ -30,7 +30,7 @@ std::vector<Index> DecisionTree::features() const {
   return found;
 }
 
-Chooser tree_chooser(std::shared_ptr<const DecisionTree> tree, std::shared_ptr<Features> features) {
+Chooser tree_chooser(SharedTree tree, std::shared_ptr<Features> features) {
   return [tree = std::move(tree), features = std::move(features), sorted = std::vector<Index>()](
              const ListState& state, std::span<const Index> candidates) mutable {
     sorted.assign(candidates.begin(), candidates.end());

@@ -26,13 +26,13 @@ struct FeatureTest {
 
 /// A leaf, or a test with a branch for each outcome.
 struct DecisionTree {
-  bool first_wins = false;  ///< A leaf's answer.
+  bool first_wins = false;  ///< This is a leaf's answer.
   FeatureTest test{};
   std::vector<DecisionTree> branches{};
 
   [[nodiscard]] bool is_leaf() const { return branches.empty(); }
   [[nodiscard]] Index node_count() const;
-  /// Those that it tests, each once, from the root down.
+  /// Lists the features that it tests, each once, from the root down.
   [[nodiscard]] std::vector<Index> features() const;
   friend bool operator==(const DecisionTree&, const DecisionTree&) = default;
 
@@ -45,13 +45,14 @@ struct DecisionTree {
   }
 };
 
+using SharedTree = std::shared_ptr<const DecisionTree>;
+
 /// Scans the candidates in source order, and each that wins against the best so far replaces it.
 /// Trees may share the features of a problem, which are then worked out once.
-Chooser tree_chooser(std::shared_ptr<const DecisionTree> tree, std::shared_ptr<Features> features);
+Chooser tree_chooser(SharedTree tree, std::shared_ptr<Features> features);
 
-/// Algorithm 4.1 of the thesis.
+/// These are algorithms 4.1 and 5.1 of the thesis.
 DecisionTree russell_basic_block_tree();
-/// Algorithm 5.1 of the thesis.
 DecisionTree russell_superblock_tree();
 
 }  // namespace supersched

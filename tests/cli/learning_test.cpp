@@ -102,11 +102,13 @@ TEST_CASE("train and tune give the same file whatever the jobs, and schedule tak
            {"train --max-features 3 --beam-width 3 --cpp tree.hpp", ": i goes first\n"},
            {"train --model network --rounds 2", "accuracy %"},
            {"tune --population 10 --generations 10", "no edge has a greatest delay"}}) {
-    const std::string learn = "supersched " + command + " blocks.jsonl -m realistic-2 ";
+    const std::string learn =
+        "supersched " + command + " blocks.jsonl -m realistic-2 --max-blocks 200 ";
     INFO(learn);
     const Run run = box.run(learn + "--jobs 1 -o a.json");
     CHECK(run.err == "");
     CHECK(contains(run.out, printed));
+    CHECK(contains(run.out, "a sample of 200 of 230 blocks"));
     CHECK(box.run(learn + "--jobs 3 -o b.json").status == 0);
     CHECK(box.read("a.json") == box.read("b.json"));
     const Run used =
@@ -115,6 +117,38 @@ TEST_CASE("train and tune give the same file whatever the jobs, and schedule tak
     CHECK(used.lines().size() == 230);
   }
   CHECK(box.run("c++ -fsyntax-only -Wall -Werror -x c++ tree.hpp").status == 0);
+}
+
+TEST_CASE("files may follow an option that takes several values") {
+  const Sandbox box;
+  write_two_groups(box);
+  box.write("two.json", kTwoChoices);
+  box.write("cpu.json", R"({"name": "cpu", "issue_width": 1, "units": {"all": 1}, "classes":
+    {"integer": "all", "complex": "all", "memory": "all", "float": "all", "branch": "all"}})");
+  const auto output = [&](const std::string& call) {
+    const Run run = box.run("supersched " + call);
+    INFO(call, ": ", run.err);
+    CHECK(run.status == 0);
+    return run.out;
+  };
+  const std::string tune = "tune --population 2 --generations 0 -o t.json ";
+  const std::string expected =
+      output(tune + "two.json blocks.jsonl -m ideal-2 cpu.json --leave-out zlib");
+  CHECK(contains(expected, "81 blocks of other, two on ideal-2, cpu"));
+  for (const std::string order :
+       {"--leave-out zlib -m ideal-2 cpu.json two.json blocks.jsonl",
+        "-m ideal-2 cpu.json two.json --leave-out zlib blocks.jsonl",
+        "--machine=ideal-2,cpu.json two.json --leave-out zlib - < blocks.jsonl"}) {
+    CHECK(output(tune + order) == expected);
+  }
+  CHECK(output("show --svg - -m ideal-1 --heuristic dhasy t.json two.json") ==
+        output("show --svg - two.json -m ideal-1 --heuristic dhasy t.json"));
+  CHECK(contains(output("compare --json -m ideal-1 --heuristic t.json two.json"), "t.json"));
+  CHECK(contains(box.run("supersched compare -m ideal-1 no.json").err, "no.json: No such file"));
+  // Beside a plain FILE, a list keeps a word even if a file has that name.
+  box.write("other", box.read("blocks.jsonl"));
+  CHECK(contains(output(tune + "other two.json --leave-out zlib other -m ideal-1"),
+                 "1 blocks of two"));
 }
 
 TEST_CASE("train refuses a wrong call before it writes anything") {
@@ -126,7 +160,7 @@ TEST_CASE("train refuses a wrong call before it writes anything") {
     CHECK(run.status == 2);
     return run.err;
   };
-  CHECK(contains(refusal("blocks.jsonl -o one.json"), "holds no heuristic"));
+  CHECK(contains(refusal("blocks.jsonl -o one.json"), "--overwrite"));
   CHECK(box.read("one.json") == kTwoChoices);
   CHECK(contains(refusal("blocks.jsonl -o t.json --leave-out lau"), "the groups are other, zlib"));
   CHECK(contains(refusal("blocks.jsonl -o t.json --validation lau"), "'lau'"));

@@ -67,14 +67,14 @@ TEST_CASE("a polynomial orders by its weighted terms, and meaningless ones chang
   for (const Index term : {1, 2, 3, 12, 16}) CHECK(first_choice(term, 127) == 1);
   CHECK(first_choice(22, -128) == 1);
   for (Index t = 0; t < kTermCount; ++t) {
-    if (!term_names()[t].meaningful) CHECK(first_choice(t + 1, 127) == 0);
+    if (term_names()[t].reading.starts_with("none")) CHECK(first_choice(t + 1, 127) == 0);
   }
 }
 
 TEST_CASE("fitting teaches the network what its own scoring then finds") {
   Draw draw(1);
-  Examples examples;
-  for (int d = 0; d < 60; ++d) examples.add(marked_decision(d % 3, draw), 1U << (d % 3), 1);
+  std::deque<Example> examples;
+  for (int d = 0; d < 60; ++d) examples.push_back({marked_decision(d % 3, draw), 1U << (d % 3)});
   Network network = random_network(1);
   fit(network, examples, {.epochs = 20, .rate = 0.01F});
   for (int d = 0; d < 30; ++d) {

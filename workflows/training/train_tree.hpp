@@ -1,4 +1,4 @@
-// From blocks to a decision tree, by the method of Russell's thesis.
+// Trains a decision tree on labelled blocks, by the method of Russell's thesis.
 #pragma once
 
 #include <string>
@@ -6,27 +6,21 @@
 
 #include "learning/learn_tree.hpp"
 #include "workflows/output/table.hpp"
-#include "workflows/training/training_set.hpp"
+#include "workflows/training/training_run.hpp"
 
 namespace supersched {
 
 struct TreeTraining {
-  /// If empty, the groups that come nearest to a quarter of the blocks. With only one group, every
-  /// fourth block.
+  /// If this is empty, groups are chosen that hold about a quarter of the blocks.
   std::vector<std::string> validation_groups{};
-  /// A random sample of a block's pairs, so that a few large blocks do not outweigh the rest.
+  /// A block's pairs are sampled, so that a few large blocks do not outweigh the rest.
   int pairs_per_block = 32;
   BeamOptions beam{};
 };
 
 struct TrainedTree {
-  LearnedTree learned;
-  std::string validation;  ///< What the validation set was.
-  std::size_t training_pairs = 0;
-  std::size_t validation_pairs = 0;
-
-  /// The best features, and the best tree of each size.
-  [[nodiscard]] std::vector<Table> tables() const;
+  DecisionTree tree;
+  std::vector<Table> tables;  ///< They show the best features, and the best tree of each size.
 };
 
 /// Throws InputError if either set has no pair of an optimal and a non-optimal choice.

@@ -67,7 +67,7 @@ SUPERSCHED_WIDE_VECTORS Scores score_options(const Network& network, const Input
   return scores;
 }
 
-Chooser network_chooser(std::shared_ptr<const Network> network) {
+Chooser network_chooser(SharedNetwork network) {
   return [network = std::move(network), shortlister = std::make_shared<Shortlister>()](
              const ListState& state, std::span<const Index> candidates) {
     const Shortlist shortlist = (*shortlister)(state, candidates);

@@ -29,6 +29,8 @@ struct alignas(32) Network {
   std::array<float, kSecondWidth> output{};
 };
 
+using SharedNetwork = std::shared_ptr<const Network>;
+
 /// Calls `visit(name, weights...)` for each part, with that part of each network.
 template <class Visit, class... Networks>
 void for_each_part(Visit visit, Networks&... networks) {
@@ -51,6 +53,6 @@ inline Index best_option(const Scores& scores, Index options) {
                             scores.begin());
 }
 
-Chooser network_chooser(std::shared_ptr<const Network> network);
+Chooser network_chooser(SharedNetwork network);
 
 }  // namespace supersched

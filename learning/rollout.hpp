@@ -1,0 +1,26 @@
+// One step of DAgger (Ross, Gordon and Bagnell): the network schedules a block, mistakes included,
+// and the solver labels the options of each decision on the way.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "learning/draw.hpp"
+#include "learning/network_fit.hpp"
+#include "solver/label_block.hpp"
+
+namespace supersched {
+
+struct RolloutCounts {
+  std::int64_t decisions = 0;  ///< Only those with optimal and non-optimal options count.
+  std::int64_t mistakes = 0;
+  std::int64_t solved_blocks = 0;
+  std::int64_t missed_blocks = 0;  ///< The rollout did not reach their optimum.
+};
+
+/// With no network it takes the first optimal option. An unsolved problem gives nothing.
+std::pair<RolloutCounts, std::vector<Example>> roll_out(const Problem& problem,
+                                                        const Network* network,
+                                                        const SolveOptions& options, Draw& draw);
+
+}  // namespace supersched
