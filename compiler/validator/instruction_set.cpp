@@ -11,7 +11,7 @@ namespace supersched::validator {
 namespace {
 
 const llvm::Target& backend_for(const std::string& triple) {
-  [[maybe_unused]] static const bool kRegistered = [] {
+  [[maybe_unused]] static const bool registered = [] {
     LLVMInitializeAArch64TargetInfo();
     LLVMInitializeAArch64TargetMC();
     LLVMInitializeAArch64AsmParser();

@@ -31,18 +31,18 @@ bool is_in_word(char c) {
 
 Kind kind_of_directive(std::string_view text) {
   const bool passes = starts_with_any(
-      text, {".cfi_",  ".p2align", ".balign",    ".type",      ".size",       ".globl",
-             ".local", ".weak",    ".hidden",    ".protected", ".internal",   ".variant_",
-             ".set ",  ".option",  ".attribute", ".section",   ".subsection", ".text",
-             ".data",  ".bss",     ".comm",      ".ident",     ".addrsig"});
-  return passes || holds_any(text, {" = "}) ? Kind::kAnnotation : Kind::kOpaque;
+      text, {".cfi_",   ".p2align",   ".balign",  ".type",       ".size",     ".globl",
+             ".local",  ".weak",      ".hidden",  ".protected",  ".internal", ".variant_",
+             ".option", ".attribute", ".section", ".subsection", ".text",     ".data",
+             ".bss",    ".comm",      ".ident",   ".addrsig"});
+  return passes ? Kind::kAnnotation : Kind::kOpaque;
 }
 
 /// Takes the streamer's lines, instructions and errors, and files each under its section.
 class Recorder {
  public:
   Recorder(const InstructionSet& isa, const llvm::SourceMgr& source) : isa_(isa), source_(source) {
-    transcript_.sections.push_back({".file", false});
+    transcript_.sections.push_back({"", false});
   }
 
   void follow(const llvm::MCStreamer& streamer) { streamer_ = &streamer; }
@@ -63,6 +63,9 @@ class Recorder {
       text.remove_suffix(1);
       statements().push_back({Kind::kLabel, line(), std::string(text)});
       if (!spelling.empty() && llvm::isDigit(spelling[0])) numbered_.emplace(spelling, text);
+    } else if (text.starts_with(".set ")) {
+      // The parser has put a constant's value into its uses, and lets no other value change.
+      placeless().push_back({Kind::kAnnotation, line(), std::string(text)});
     } else {
       add_directive(text, kind_of_directive(text));
     }
@@ -97,7 +100,7 @@ class Recorder {
         if (!llvm::to_integer(words[k + 1], position_[k])) break;
       }
     } else {
-      auto& list = text.starts_with(".file") ? transcript_.sections[0].statements : statements();
+      auto& list = text.starts_with(".file") ? placeless() : statements();
       list.push_back({kind, line(), std::string(text)});
     }
   }
@@ -113,9 +116,11 @@ class Recorder {
     }
   }
 
+  std::vector<Statement>& placeless() { return transcript_.sections[0].statements; }
+
   std::vector<Statement>& statements() {
     const llvm::MCSectionSubPair current = streamer_->getCurrentSection();
-    if (current.first == nullptr) return transcript_.sections[0].statements;
+    if (current.first == nullptr) return placeless();
     const auto [entry, is_new] = section_numbers_.try_emplace(current, transcript_.sections.size());
     if (is_new) {
       const auto* section = llvm::cast<llvm::MCSectionELF>(current.first);

@@ -19,7 +19,8 @@ struct Section {
 };
 
 struct Transcript {
-  std::vector<Section> sections;  ///< Each subsection is one, and the `.file` lines are the first.
+  /// Each subsection is one. The first holds `.file` and `.set`, whose place among code is free.
+  std::vector<Section> sections;
   /// The value that each label of a pool of `ldr x0, =value` holds. The pools' order follows the
   /// loads', so their entries are left out of the sections.
   std::unordered_map<std::string, std::string> literals;

@@ -166,6 +166,10 @@ TEST_CASE("nothing crosses a label that is used, however that is spelt") {
 TEST_CASE("macros, aliases, conditions and included files mean what they do to the assembler") {
   CHECK_FALSE(may_swap("t .req x9|.unreq t|t .req x10|<add t,x2,1><mul x0,x10,x10>ret"));
   CHECK_FALSE(may_swap(".if 0|t .req x3|.else|t .req x0|.endif|<add x2,x2,t><mov x0,1>ret"));
+  CHECK(may_swap(".set k,1|<mov x0,1><.set k,2>ret"));
+  CHECK_FALSE(may_swap(".set k,1|<mov x0,k><.set k,2>ret"));
+  CHECK_FALSE(may_swap(".set s,a|<adr x0,s><.set s,b>ret"));
+  CHECK_FALSE(may_swap("b s|<mov x0,1><.set s,.>ret"));
   const testing::ScratchFolder folder;
   folder.write("shadow.inc", ".macro bic d,a,b\nmvn x9,\\b\nand \\d,\\a,x9\n.endm\n");
   Target including = kA55;
