@@ -11,25 +11,21 @@ constexpr std::int32_t kLearnedWeights[] = {
 };
 static_assert(sizeof kLearnedWeights == sizeof(Network));
 
-SharedNetwork learned_network() {
-  auto network = std::make_shared<Network>();
+Network learned_network() {
+  Network network;
   const std::int32_t* next = kLearnedWeights;
   for_each_part(
       [&](const char*, auto& weights) {
         for (float& weight : weights) weight = static_cast<float>(*next++) / kWeightScale;
       },
-      *network);
+      network);
   return network;
 }
 
-template <DecisionTree (*kMake)()>
-Chooser published_tree_chooser(const Problem& problem) {
-  static const LearnedModel model = std::make_shared<const DecisionTree>(kMake());
-  return model_chooser(model, problem);
-}
-
-Chooser learned_chooser(const Problem& problem) {
-  static const LearnedModel model = learned_network();
+/// The model is made at its first use, and then shared by all problems.
+template <auto kMake>
+Chooser builtin_chooser(const Problem& problem) {
+  static const LearnedModel model = std::make_shared<const decltype(kMake())>(kMake());
   return model_chooser(model, problem);
 }
 
@@ -38,11 +34,11 @@ Chooser learned_chooser(const Problem& problem) {
 std::vector<Heuristic> learned_heuristics() {
   return {
       {"russell-basic-block", "the decision tree that Russell learned for basic blocks",
-       published_tree_chooser<russell_basic_block_tree>},
+       builtin_chooser<russell_basic_block_tree>},
       {"russell-superblock", "the decision tree that Russell learned for superblocks",
-       published_tree_chooser<russell_superblock_tree>},
+       builtin_chooser<russell_superblock_tree>},
       {"learned", "a small neural network that weighs each choice's effect on the exits' bounds",
-       learned_chooser}};
+       builtin_chooser<learned_network>}};
 }
 
 Chooser model_chooser(const LearnedModel& model, const Problem& problem) {

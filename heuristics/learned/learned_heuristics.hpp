@@ -13,7 +13,7 @@ namespace supersched {
 
 using LearnedModel = std::variant<SharedTree, Polynomial, SharedNetwork>;
 
-/// These are the thesis's two trees, and `learned`. Each model is made when it is first used.
+/// These are the thesis's two trees, and `learned`.
 std::vector<Heuristic> learned_heuristics();
 
 Chooser model_chooser(const LearnedModel& model, const Problem& problem);

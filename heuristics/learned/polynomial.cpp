@@ -12,33 +12,33 @@ constexpr std::string_view kNoFields = "none: there are no instruction-word fiel
 constexpr std::string_view kNoMaximum = "none: no edge has a greatest delay";
 
 constexpr std::array<TermName, kTermCount> kTermNames{{
-    {"height", "most edges on a path to the last exit", true},
-    {"on_critical_path", "1 on a path with the most edges", true},
-    {"on_schedule_critical_path", "1 on a path with the longest latency", true},
-    {"lexical_order", "position in the block", true},
-    {"branch_node", "1 for a branch", true},
-    {"resource_usage_of_this_type", "cycles for which the block holds its kind of unit", true},
-    {"used_and_defined_resources", "unit-cycles that it holds; all units if it serializes", true},
-    {"least_recently_used_resource", "cycles since its kind of unit was held, up to 8", true},
-    {"field_usage_of_this_type", kNoFields, false},
-    {"fields_used", kNoFields, false},
-    {"least_recently_used_field", kNoFields, false},
-    {"successors", "instructions that depend on it directly", true},
-    {"restricted_successors", kNoMaximum, false},
-    {"total_restricted_successors", kNoMaximum, false},
-    {"shortest_restricted_successor", kNoMaximum, false},
-    {"distance_from_successors", "sum of the latencies to its successors", true},
-    {"predecessors", "instructions that it depends on directly", true},
-    {"restricted_predecessors", kNoMaximum, false},
-    {"total_restricted_predecessors", kNoMaximum, false},
-    {"shortest_restricted_predecessor", kNoMaximum, false},
-    {"distance_from_predecessors", "sum of the latencies from its predecessors", true},
-    {"schedule_spread", "cycles from its earliest to its latest start", true},
-    {"average_restricted_successor_gap", kNoMaximum, false},
-    {"average_restricted_predecessor_gap", kNoMaximum, false},
+    {"height", "most edges on a path to the last exit"},
+    {"on_critical_path", "1 on a path with the most edges"},
+    {"on_schedule_critical_path", "1 on a path with the longest latency"},
+    {"lexical_order", "position in the block"},
+    {"branch_node", "1 for a branch"},
+    {"resource_usage_of_this_type", "cycles for which the block holds its kind of unit"},
+    {"used_and_defined_resources", "unit-cycles that it holds; all units if it serializes"},
+    {"least_recently_used_resource", "cycles since its kind of unit was held, up to 8"},
+    {"field_usage_of_this_type", kNoFields},
+    {"fields_used", kNoFields},
+    {"least_recently_used_field", kNoFields},
+    {"successors", "instructions that depend on it directly"},
+    {"restricted_successors", kNoMaximum},
+    {"total_restricted_successors", kNoMaximum},
+    {"shortest_restricted_successor", kNoMaximum},
+    {"distance_from_successors", "sum of the latencies to its successors"},
+    {"predecessors", "instructions that it depends on directly"},
+    {"restricted_predecessors", kNoMaximum},
+    {"total_restricted_predecessors", kNoMaximum},
+    {"shortest_restricted_predecessor", kNoMaximum},
+    {"distance_from_predecessors", "sum of the latencies from its predecessors"},
+    {"schedule_spread", "cycles from its earliest to its latest start"},
+    {"average_restricted_successor_gap", kNoMaximum},
+    {"average_restricted_predecessor_gap", kNoMaximum},
 }};
 
-/// The paper's numbers of the terms that fixed_terms() gives, and of the one that changes.
+/// The paper gives these numbers to the terms of fixed_terms(), and to the one that changes.
 constexpr std::array kFixedTermNumbers{1, 2, 3, 4, 5, 6, 7, 12, 16, 17, 21, 22};
 constexpr int kIdleTermNumber = 8;
 constexpr Cycle kLongestIdle = 8;

@@ -20,12 +20,11 @@ struct Polynomial {
 };
 
 struct TermName {
-  std::string_view name;     ///< The paper's.
-  std::string_view reading;  ///< What it is here, or why it is nothing.
-  bool meaningful;           ///< If not, it is 0 for every instruction.
+  std::string_view name;     ///< The name is the paper's.
+  std::string_view reading;  ///< This says what the term is here, or why it is always 0.
 };
 
-/// In the paper's order.
+/// The terms are in the paper's order.
 std::span<const TermName, kTermCount> term_names();
 
 /// The terms of one problem's instructions, worked out once for any number of polynomials.
@@ -37,7 +36,7 @@ class TermValues {
   [[nodiscard]] Chooser chooser(const Polynomial& polynomial) const;
 
  private:
-  std::vector<std::int32_t> values_;  // For each instruction, the terms that never change.
+  std::vector<std::int32_t> values_;  // Each instruction has a row of the terms that never change.
 };
 
 }  // namespace supersched

@@ -117,7 +117,7 @@ TEST_CASE("no schedule has an exit nearer than its resource-based distance") {
     for_each_tight_schedule(c.block, c.machine, [&](const Schedule& tight) {
       const Schedule cycles = problem.for_all_nodes(tight);
       for (Index i = 0; i < problem.instruction_count; ++i) {
-        for (const ExitPath& path : facts.outlook(i).exits) {
+        for (const ExitPath& path : facts.paths_from(i).exits) {
           holds = holds && cycles[problem.exits[path.exit].node] - cycles[i] >= path.resource;
         }
       }

@@ -8,6 +8,9 @@
 namespace supersched {
 namespace {
 
+/// Nothing is ever taken in this cycle.
+constexpr Cycle kEmptyCycle = kNever;
+
 auto all_instructions(const Subject& s) {
   return std::views::iota(0, s.problem().instruction_count);
 }
@@ -26,7 +29,8 @@ double unscheduled_of_type(const Subject& s, InstructionType type) {
       s, [&](Index i) { return s.type_of(i) == type && s.state().cycles()[i] == kUnscheduled; });
 }
 
-/// The slots that the block's instructions of the type can use in a cycle, less those taken in it.
+/// Counts the slots that the block's instructions of the type can use in a cycle, less those taken
+/// in it.
 double slots_of_type(const Subject& s, InstructionType type, Cycle cycle) {
   const Problem& problem = s.problem();
   const auto room = [&](Index r) {
@@ -37,17 +41,13 @@ double slots_of_type(const Subject& s, InstructionType type, Cycle cycle) {
   return std::min(units, room(count_of(problem.capacity) - 1));
 }
 
-double slots_in_empty_cycle(const Subject& s, InstructionType type) {
-  return slots_of_type(s, type, kNever);
-}
-
 double initial_excess(const Subject& s, InstructionType type) {
-  return count_of_type(s, type) - s.facts.length() * slots_in_empty_cycle(s, type);
+  return count_of_type(s, type) - s.facts.length() * slots_of_type(s, type, kEmptyCycle);
 }
 
 double current_excess(const Subject& s, InstructionType type) {
   const Cycle cycles_left = std::max(0, s.facts.length() - s.state().now() + 1);
-  return unscheduled_of_type(s, type) - cycles_left * slots_in_empty_cycle(s, type);
+  return unscheduled_of_type(s, type) - cycles_left * slots_of_type(s, type, kEmptyCycle);
 }
 
 double count_edges(const Subject& s, bool within_type) {

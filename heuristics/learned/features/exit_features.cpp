@@ -9,7 +9,7 @@
 namespace supersched {
 namespace {
 
-/// A quantity of the way to one exit.
+/// Measures the way to one exit.
 using PathMeasure = double (*)(const Subject&, const ExitPath&);
 
 double exit_weight(const Subject& s, const ExitPath& path) {
@@ -39,48 +39,37 @@ double latency_if_helped(const Subject& s, const ExitPath& path) {
   return if_helped(s, path) * path.latency;
 }
 
-/// Equation 5.2: DHASY's term, with another distance in place of the critical path.
+/// This is equation 5.2: DHASY's term, with another distance in place of the critical path.
 template <PathMeasure kDistance>
 double yield_by(const Subject& s, const ExitPath& path) {
-  const std::vector<ExitPath>& from_root = s.facts.root_outlook().exits;
+  const std::vector<ExitPath>& from_root = s.facts.paths_from_root().exits;
   return kDistance(s, from_root.back()) + 1 - kDistance(s, from_root[path.exit]) +
          kDistance(s, path);
 }
 
-enum class Fold : std::uint8_t { kSum, kMin, kMax };
+/// Combines the values of two exits.
+using Fold = double (*)(double, double);
 
-template <class Term>
-double fold_exits(const Subject& s, Fold fold, Term term) {
-  const std::vector<ExitPath>& paths = s.facts.outlook(s.node).exits;
-  double result = term(paths.front());
-  for (const ExitPath& path : std::span(paths).subspan(1)) {
-    const double value = term(path);
-    if (fold == Fold::kSum) {
-      result += value;
-    } else {
-      result = fold == Fold::kMin ? std::min(result, value) : std::max(result, value);
-    }
-  }
-  return result;
-}
+constexpr Fold kSum = [](double a, double b) { return a + b; };
+constexpr Fold kMin = [](double a, double b) { return std::min(a, b); };
+constexpr Fold kMax = [](double a, double b) { return std::max(a, b); };
 
-Formula unweighted(Fold fold, PathMeasure measure) {
+Formula over_exits(Fold fold, PathMeasure measure, PathMeasure weight) {
   return [=](const Subject& s) {
-    return fold_exits(s, fold, [&](const ExitPath& path) { return measure(s, path); });
+    const std::span<const ExitPath> paths = s.facts.paths_from(s.node).exits;
+    double result = weight(s, paths.front()) * measure(s, paths.front());
+    for (const ExitPath& path : paths.subspan(1))
+      result = fold(result, weight(s, path) * measure(s, path));
+    return weight == once ? result : result / s.facts.total_weight();
   };
 }
+Formula unweighted(Fold fold, PathMeasure measure) { return over_exits(fold, measure, once); }
+Formula weighted(Fold fold, PathMeasure measure) { return over_exits(fold, measure, exit_weight); }
 
-Formula weighted(Fold fold, PathMeasure measure) {
-  return [=](const Subject& s) {
-    const auto term = [&](const ExitPath& path) { return exit_weight(s, path) * measure(s, path); };
-    return fold_exits(s, fold, term) / s.facts.total_weight();
-  };
-}
-
-/// The denominator of equations B.1 and B.2.
+/// This is the denominator of equations B.1 and B.2.
 Formula possible_cost(Fold fold) {
-  return [distance = unweighted(fold, by_latency), weight = weighted(Fold::kSum, once)](
-             const Subject& s) { return distance(s) * weight(s); };
+  return [distance = unweighted(fold, by_latency),
+          weight = weighted(kSum, once)](const Subject& s) { return distance(s) * weight(s); };
 }
 
 Formula cost_ratio(Fold of_weighted_distance, Fold of_possible_cost) {
@@ -92,13 +81,12 @@ Formula cost_ratio(Fold of_weighted_distance, Fold of_possible_cost) {
 }
 
 double exit_rank(const Subject& s) {
-  const ExitPath& first = s.facts.outlook(s.node).exits.front();
+  const ExitPath& first = s.facts.paths_from(s.node).exits.front();
   if (s.problem().exits[first.exit].node != s.node || exit_weight(s, first) == 0) return 0;
   return s.facts.earliest(s.node) * s.facts.total_weight() / exit_weight(s, first);
 }
 
 void define_weighted_sums(Definitions& table) {
-  using enum Fold;
   table.add("max_distance_yield", "dhasy with max_distance in place of the critical path",
             weighted(kSum, yield_by<by_either>));
   table.add("resource_distance_yield", "dhasy with resource_distance in place of the critical path",
@@ -126,7 +114,6 @@ void define_weighted_sums(Definitions& table) {
 }
 
 void define_extremes(Definitions& table) {
-  using enum Fold;
   table.add("max_exit_distance", "longest critical path to an exit", unweighted(kMax, by_latency));
   table.add("min_exit_distance", "shortest critical path to an exit", unweighted(kMin, by_latency));
   table.add("max_weighted_distance", "largest weight x critical path to an exit",

@@ -15,7 +15,6 @@ namespace {
 const Definitions& feature_definitions() {
   static const Definitions all = [] {
     Definitions table;
-    table.scope = Scope::kInstruction;
     define_instruction_features(table);
     define_exit_features(table);
     table.scope = Scope::kReadyList;
@@ -36,11 +35,10 @@ void Definitions::add(std::string name, std::string meaning, Formula formula) {
 
 void Definitions::add_by_type(std::string_view name, std::string_view meaning,
                               double (*formula)(const Subject&, InstructionType)) {
-  using enum InstructionType;
-  for (const auto& row : {std::pair(kInteger, "integer"), std::pair(kFloat, "float"),
-                          std::pair(kMemory, "memory"), std::pair(kBranch, "branch")}) {
-    add(fmt::format(fmt::runtime(name), row.second), fmt::format(fmt::runtime(meaning), row.second),
-        [formula, type = row.first](const Subject& s) { return formula(s, type); });
+  for (Index t = 0; t < count_of(kInstructionTypeNames); ++t) {
+    const std::string_view type = kInstructionTypeNames[t];
+    add(fmt::format(fmt::runtime(name), type), fmt::format(fmt::runtime(meaning), type),
+        [=](const Subject& s) { return formula(s, static_cast<InstructionType>(t)); });
   }
 }
 
@@ -54,54 +52,30 @@ Index feature_named(std::string_view name) {
 }
 
 bool Subject::helps(Index exit) const {
-  view.was_read = true;
-  if (!view.outlook) view.outlook.emplace(problem());
-  if (std::exchange(view.outlook_number, view.number) != view.number)
-    view.outlook->move_to(state());
-  return view.outlook->helps(node, exit);
-}
-
-struct Features::Store {
-  struct Known {
-    std::uint64_t until = 0;  // The number of the last state that it is right for.
-    double value = 0;
-  };
-
-  explicit Store(const Problem& problem) : facts(problem) {}
-
-  const Definitions& table = feature_definitions();
-  GraphFacts facts;
-  StateInView view{};
-  /// For each feature in use, a value for each node, or one for all.
-  std::vector<std::vector<Known>> known{table.names.size()};
-};
-
-Features::Features(const Problem& problem) : store_(std::make_unique<Store>(problem)) {}
-Features::~Features() = default;
-
-void Features::look_at(const ListState& state) {
-  store_->view.state = &state;
-  ++store_->view.number;
+  const ListState& now = state();
+  if (!features.outlook_) features.outlook_.emplace(problem());
+  if (std::exchange(features.outlook_number_, features.state_number_) != features.state_number_) {
+    features.outlook_->move_to(now);
+  }
+  return features.outlook_->helps(node, exit);
 }
 
 double Features::value(Index feature, Index node) {
-  Store& store = *store_;
-  const bool of_node = store.table.names[feature].scope == Scope::kInstruction;
-  std::vector<Store::Known>& column = store.known[feature];
-  column.resize(of_node ? store.facts.problem().size() : 1);
-  Store::Known& known = column[of_node ? node : 0];
-  if (known.until < store.view.number) {
-    store.view.was_read = false;
-    known.value = store.table.formulas[feature]({store.facts, store.view, node});
-    known.until =
-        store.view.was_read ? store.view.number : std::numeric_limits<std::uint64_t>::max();
+  const Definitions& table = feature_definitions();
+  const bool of_node = table.names[feature].scope == Scope::kInstruction;
+  cache_[feature].resize(of_node ? facts_.problem().size() : 1);
+  Cached& cached = cache_[feature][of_node ? node : 0];
+  if (cached.until < state_number_) {
+    state_was_read_ = false;
+    cached.value = table.formulas[feature]({*this, facts_, node});
+    cached.until = state_was_read_ ? state_number_ : std::numeric_limits<std::uint64_t>::max();
   }
-  return known.value;
+  return cached.value;
 }
 
 double Features::compare(Index feature, Index first, Index second) {
   const double a = value(feature, first);
-  if (store_->table.names[feature].scope != Scope::kInstruction) return a;
+  if (feature_names()[feature].scope != Scope::kInstruction) return a;
   return compare_values(a, value(feature, second));
 }
 

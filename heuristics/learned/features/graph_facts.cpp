@@ -45,7 +45,7 @@ GraphFacts::GraphFacts(const Problem& problem)
       tails_(problem),
       arcs_from_root_(problem.size()),
       arcs_to_leaf_(problem.size()),
-      outlooks_(problem.size() + 1) {
+      paths_(problem.size() + 1) {
   for (const Exit& exit : problem.exits) total_weight_ += static_cast<double>(exit.weight);
   for (Index i = 0; i < problem.instruction_count; ++i) {
     std::vector<Index>& units = units_[static_cast<std::size_t>(problem.nodes[i].type)];
@@ -67,25 +67,25 @@ GraphFacts::GraphFacts(const Problem& problem)
   dhasy_ = dhasy_priorities(problem, earliest_, tails_);
 }
 
-const Outlook& GraphFacts::outlook(Index node) {
-  std::optional<Outlook>& known = outlooks_[node];
+const ExitPaths& GraphFacts::paths_from(Index node) {
+  std::optional<ExitPaths>& known = paths_[node];
   if (!known) {
     std::vector<Cycle> heads(problem_->size(), kNoPath);
     heads[node] = 0;
     const std::span<const Index> order = problem_->graph.order();
-    known = look_ahead({std::ranges::find(order, node), order.end()}, std::move(heads), node);
+    known = find_paths({std::ranges::find(order, node), order.end()}, std::move(heads), node);
   }
   return *known;
 }
 
-const Outlook& GraphFacts::root_outlook() {
-  std::optional<Outlook>& known = outlooks_.back();
-  if (!known) known = look_ahead(problem_->graph.order(), earliest_, kRootNode);
+const ExitPaths& GraphFacts::paths_from_root() {
+  std::optional<ExitPaths>& known = paths_.back();
+  if (!known) known = find_paths(problem_->graph.order(), earliest_, kRootNode);
   return *known;
 }
 
-Outlook GraphFacts::look_ahead(std::span<const Index> order, std::vector<Cycle> heads,
-                               Index source) const {
+ExitPaths GraphFacts::find_paths(std::span<const Index> order, std::vector<Cycle> heads,
+                                 Index source) const {
   std::vector<Cycle> arcs(problem_->size());
   std::vector<Index> descendants;
   descendants.reserve(order.size());
@@ -97,23 +97,23 @@ Outlook GraphFacts::look_ahead(std::span<const Index> order, std::vector<Cycle> 
       arcs[arc.node] = std::max(arcs[arc.node], arcs[i] + 1);
     }
   }
-  Outlook outlook{count_of(descendants)};
+  ExitPaths paths{count_of(descendants)};
   for (Index k = 0; k < count_of(problem_->exits); ++k) {
     const Index exit = problem_->exits[k].node;
     if (heads[exit] < 0) continue;
     const std::span<const Cycle> tails = tails_.to_exit(k);
     Cycle resource = 0;
-    if (count_of(outlook.exits) < kExitsSwept || exit == problem_->last_exit()) {
+    if (count_of(paths.exits) < kExitsSwept || exit == problem_->last_exit()) {
       const auto end = std::ranges::find(descendants, exit);
       resource = resource_distance(
           *problem_, {descendants.begin(), end == descendants.end() ? end : end + 1}, heads, tails);
     } else {
-      const ExitPath& previous = outlook.exits.back();
+      const ExitPath& previous = paths.exits.back();
       resource = std::max(0, previous.resource + tails[problem_->exits[previous.exit].node]);
     }
-    outlook.exits.push_back({k, heads[exit], arcs[exit], resource});
+    paths.exits.push_back({k, heads[exit], arcs[exit], resource});
   }
-  return outlook;
+  return paths;
 }
 
 }  // namespace supersched

@@ -13,18 +13,17 @@
 
 namespace supersched {
 
-/// The way from a node to an exit that it precedes, or that it is.
+/// The distances from a node to an exit that it precedes, or that it is.
 struct ExitPath {
-  Index exit;      ///< Indexes Problem::exits.
-  Cycle latency;   ///< The critical-path distance.
-  Cycle arcs;      ///< The path length: the most edges on any path.
-  Cycle resource;  ///< The resource-based distance.
+  Index exit;      ///< This indexes Problem::exits.
+  Cycle latency;   ///< The thesis calls this the critical-path distance.
+  Cycle arcs;      ///< Its path length is the most edges on any path.
+  Cycle resource;  ///< Its resource-based distance is in resource_distance.hpp.
 };
 
-/// All that lies after a node. The last exit's path comes last.
-struct Outlook {
+struct ExitPaths {
   Index descendants = 0;
-  std::vector<ExitPath> exits{};
+  std::vector<ExitPath> exits{};  ///< The path to the last exit comes last.
 };
 
 double total_latency(std::span<const Arc> arcs);
@@ -35,30 +34,30 @@ class GraphFacts {
   explicit GraphFacts(const Problem& problem);
 
   [[nodiscard]] const Problem& problem() const { return *problem_; }
-  /// The problem's graph without repeated edges or the artificial exit's.
+  /// This graph has no repeated edges, and none to the artificial exit.
   [[nodiscard]] const Graph& graph() const { return graph_; }
   [[nodiscard]] Cycle earliest(Index node) const { return earliest_[node]; }
   [[nodiscard]] Cycle to_leaf(Index node) const { return tails_.to_last_exit()[node]; }
   [[nodiscard]] Cycle arcs_from_root(Index node) const { return arcs_from_root_[node]; }
   [[nodiscard]] Cycle arcs_to_leaf(Index node) const { return arcs_to_leaf_[node]; }
-  /// The cycle in which the last exit issues if only latencies count.
+  /// The last exit issues in this cycle if only latencies count.
   [[nodiscard]] Cycle length() const { return earliest_[problem_->last_exit()]; }
   [[nodiscard]] Cycle latest(Index node) const { return length() - to_leaf(node); }
   [[nodiscard]] Cost dhasy(Index node) const { return dhasy_[node]; }
   [[nodiscard]] double total_weight() const { return total_weight_; }
-  /// The kinds of unit on which the block's instructions of the type run.
+  /// Lists the kinds of unit on which the block's instructions of the type run.
   [[nodiscard]] std::span<const Index> units_of(InstructionType type) const {
     return units_[static_cast<std::size_t>(type)];
   }
 
-  /// Costs a sweep of the graph for each exit the first time, so it waits until it is asked for.
-  const Outlook& outlook(Index node);
-  /// From a root that precedes every node and issues in cycle 0.
-  const Outlook& root_outlook();
+  /// The first call for a node costs a sweep of the graph for each exit.
+  const ExitPaths& paths_from(Index node);
+  /// The root precedes every node, and issues in cycle 0.
+  const ExitPaths& paths_from_root();
 
  private:
-  [[nodiscard]] Outlook look_ahead(std::span<const Index> order, std::vector<Cycle> heads,
-                                   Index source) const;
+  [[nodiscard]] ExitPaths find_paths(std::span<const Index> order, std::vector<Cycle> heads,
+                                     Index source) const;
 
   const Problem* problem_;
   Graph graph_;
@@ -68,8 +67,8 @@ class GraphFacts {
   std::vector<Cycle> arcs_from_root_;
   std::vector<Cycle> arcs_to_leaf_;
   double total_weight_ = 0;
-  std::array<std::vector<Index>, 4> units_;
-  std::vector<std::optional<Outlook>> outlooks_;  // One for each node, then the root's.
+  std::array<std::vector<Index>, kInstructionTypeNames.size()> units_;
+  std::vector<std::optional<ExitPaths>> paths_;  // Each node has one, and the root's comes last.
 };
 
 }  // namespace supersched

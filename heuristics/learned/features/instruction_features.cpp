@@ -7,7 +7,8 @@
 namespace supersched {
 namespace {
 
-/// The successors of the type whose first cycle is `delay` from now if the instruction issues now.
+/// Counts the successors of the type whose first cycle is `delay` from now if the instruction
+/// issues now.
 double uncovered(const Subject& s, InstructionType type, Cycle delay) {
   const Graph& graph = s.facts.graph();
   const Cycle now = s.state().now();
@@ -22,7 +23,7 @@ double uncovered(const Subject& s, InstructionType type, Cycle delay) {
 }
 
 double resource_distance_to_leaf(const Subject& s) {
-  return s.facts.outlook(s.node).exits.back().resource;
+  return s.facts.paths_from(s.node).exits.back().resource;
 }
 
 double projected_slot(const Subject& s) {
@@ -67,7 +68,7 @@ void define_times(Definitions& table) {
   table.add("resource_delay", "cycles left of the critical path - descendants / issue width",
             [](S s) {
               return s.facts.length() - s.state().now() -
-                     s.facts.outlook(s.node).descendants / s.issue_width();
+                     s.facts.paths_from(s.node).descendants / s.issue_width();
             });
   table.add("projected_slot", "order / instructions in the block", projected_slot);
   table.add("projected_schedule", "the block's critical path + cycles since earliest_start",
@@ -79,7 +80,7 @@ void define_times(Definitions& table) {
 void define_neighbours(Definitions& table) {
   using S = const Subject&;
   table.add("descendants", "instructions that depend on it, directly or not",
-            [](S s) { return s.facts.outlook(s.node).descendants; });
+            [](S s) { return s.facts.paths_from(s.node).descendants; });
   table.add("successors", "instructions that depend on it directly",
             [](S s) { return count_of(s.facts.graph().successors(s.node)); });
   table.add("successor_latencies", "sum of the latencies to its successors",

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kMostLeftOut = 3;
 
-/// The smallest few values seen, in order.
+/// Keeps the smallest few values that it is given, in order.
 struct SmallestFew {
   std::array<Cycle, kMostLeftOut + 1> values{kNever, kNever, kNever, kNever};
 

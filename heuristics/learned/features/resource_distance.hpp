@@ -7,10 +7,10 @@
 
 namespace supersched {
 
-/// The least distance from a node to an exit that the units allow. Of the node's `descendants`,
-/// those before the exit that share a unit need r1 cycles until the first can issue, r2 to issue
-/// them all and r3 from the last to the exit. Up to three are left out where that gives more.
-/// The issue slots count as one more unit.
+/// Gives the least distance from a node to an exit that the units allow. Of the node's
+/// `descendants`, those before the exit that share a unit need r1 cycles until the first can issue,
+/// r2 to issue them all and r3 from the last to the exit. Up to three are left out where that gives
+/// more. The issue slots count as one more unit.
 ///
 /// The thesis's formula is r1 + r2 + r3, but its worked table has one less, as we do: issuing in
 /// r2 cycles spans a distance of r2 - 1.

@@ -5,13 +5,14 @@
 namespace supersched {
 namespace {
 
-/// Work with a tail that much shorter than the longest counts only in the total.
+/// Work with a tail this much shorter than the longest counts only in the total.
 constexpr Index kLevelsScanned = 32;
+/// Only this many of the most urgent instructions are placed.
 constexpr std::size_t kMostPlaced = 32;
 
 }  // namespace
 
-Moment::Moment(const Workload& workload, const ListState& of_state)
+CycleLoad::CycleLoad(const Workload& workload, const ListState& of_state)
     : state(of_state), taken(workload.taken(state, state.now())), busy(taken) {
   for (Cycle c = 1; c < kLongestSeen; ++c) {
     const Lanes held = workload.taken(state, state.now() + c);
@@ -81,9 +82,9 @@ void ExitLoad::remove(Index node, Cycle cycle) {
   levels_.resize(pending_.empty() ? 1 : tail(pending_.back()) + 1);
 }
 
-Cycle ExitLoad::rough_bound(const Moment& moment) const {
-  const auto by_load = static_cast<Cycle>(largest_lane(rounded_up(moment.busy + remaining_)));
-  return std::max({due_ - moment.state.now(), count_of(levels_) - 1, by_load - 1});
+Cycle ExitLoad::rough_bound(const CycleLoad& cycle_load) const {
+  const auto by_load = static_cast<Cycle>(largest_lane(rounded_up(cycle_load.busy + remaining_)));
+  return std::max({due_ - cycle_load.state.now(), count_of(levels_) - 1, by_load - 1});
 }
 
 std::span<const Index> ExitLoad::most_urgent() const {
@@ -99,23 +100,23 @@ PerOption ExitLoad::reached(const Placement& placement, std::span<const Index> n
 }
 
 /// The work with a tail of at least t must all issue, and then t cycles must pass.
-void ExitLoad::forecast_resources(const Moment& moment, const Shortlist& shortlist,
-                                  Forecast& result) const {
+void ExitLoad::estimate_resources(const CycleLoad& cycle_load, const Shortlist& shortlist,
+                                  ExitEstimate& result) const {
   const Index top = count_of(levels_) - 1;
   const Index scanned = std::min(top + 1, kLevelsScanned);
   const Lanes none = all_lanes(kFarBelow);
   // NOLINTBEGIN(*-member-init): only the scanned part is used.
-  std::array<Lanes, kLevelsScanned + 2> above;  // The highest bound before each level.
-  std::array<Lanes, kLevelsScanned + 2> below;  // The highest from each level on.
+  std::array<Lanes, kLevelsScanned + 2> above;  // Each has the highest bound before its level.
+  std::array<Lanes, kLevelsScanned + 2> below;  // Each has the highest from its level on.
   // NOLINTEND(*-member-init)
-  Lanes finish = moment.busy + static_cast<float>(top);
+  Lanes finish = cycle_load.busy + static_cast<float>(top);
   above[0] = none;
   for (Index j = 0; j < scanned; ++j) {
     finish += levels_[top - j] - 1;
     below[j] = levels_[top - j] > 0 ? finish : none;
     above[j + 1] = lane_max(above[j], below[j]);
   }
-  const Lanes of_all = remaining_ > 0 ? moment.busy + remaining_ + shortest_tails_ - 1 : none;
+  const Lanes of_all = remaining_ > 0 ? cycle_load.busy + remaining_ + shortest_tails_ - 1 : none;
   below[scanned] = scanned > top ? none : of_all;
   below[scanned + 1] = none;
   const Lanes overall = above[scanned + 1] = lane_max(above[scanned], below[scanned]);
@@ -124,21 +125,23 @@ void ExitLoad::forecast_resources(const Moment& moment, const Shortlist& shortli
   result.by_resource = largest_lane(overall);
   result.bottleneck = 0;
   while (overall[result.bottleneck] < result.by_resource) ++result.bottleneck;
-  result.relief = none;
-  result.pressure = all_lanes(largest_lane(overall + 1 - moment.taken));  // That of waiting.
+  OptionEffects& effects = result.effects;
+  effects.relief = none;
+  effects.pressure =
+      all_lanes(largest_lane(overall + 1 - cycle_load.taken));  // Waiting keeps this.
   for (Index c = 0; c < kMostOptions; ++c) {
     const Option node = shortlist.options[c];
     if (!node) continue;
     const KindLoad& load = workload_->load(*node);
     const Index level = tail(*node) < 0 ? scanned + 1 : std::min(top - tail(*node), scanned);
-    result.relief[c] = largest_lane(below[level] + load.unused);
-    result.pressure[c] = largest_lane(above[level] + load.total + load.unused);
+    effects.relief[c] = largest_lane(below[level] + load.unused);
+    effects.pressure[c] = largest_lane(above[level] + load.total + load.unused);
   }
 }
 
 /// Each serializing instruction needs a cycle, and so does each link of a chain of others.
-void ExitLoad::forecast_chains(const ListState& state, const Shortlist& shortlist,
-                               Forecast& result) const {
+void ExitLoad::estimate_chains(const ListState& state, const Shortlist& shortlist,
+                               ExitEstimate& result) const {
   const auto deepest = [&](std::span<const Index> nodes) {
     Cycle depth = 0;
     for (const Index i : nodes) depth = std::max(depth, reaches_[i].depth);
@@ -148,35 +151,37 @@ void ExitLoad::forecast_chains(const ListState& state, const Shortlist& shortlis
   const float depth = std::max(blocked, deepest(state.ready()));
   result.by_path = static_cast<float>(std::max(due_ - state.now(), count_of(levels_) - 1));
   result.by_serializing = serializing_ + depth - 1;
-  result.slack = all_lanes(kNever);
-  result.depth = all_lanes(depth);
-  result.serial = all_lanes(result.by_serializing + 1);
+  OptionEffects& effects = result.effects;
+  effects.slack = all_lanes(kNever);
+  effects.depth = all_lanes(depth);
+  effects.serial = all_lanes(result.by_serializing + 1);
   for (Index c = 0; c < kMostOptions; ++c) {
     const Option node = shortlist.options[c];
     if (!node) continue;
     const Reach& reach = reaches_[*node];
-    result.slack[c] = static_cast<float>(-reach.tail);
-    result.depth[c] -= static_cast<float>(reach.depth);
+    effects.slack[c] = static_cast<float>(-reach.tail);
+    effects.depth[c] -= static_cast<float>(reach.depth);
     const bool advances = workload_->load(*node).serializing ? reach.tail >= 0 : blocked < depth;
-    result.serial[c] -= static_cast<float>(advances);
+    effects.serial[c] -= static_cast<float>(advances);
   }
 }
 
-Forecast ExitLoad::forecast(const Moment& moment, const Shortlist& shortlist,
-                            Placement& placement) const {
-  Forecast result{};
-  forecast_resources(moment, shortlist, result);
-  forecast_chains(moment.state, shortlist, result);
+ExitEstimate ExitLoad::estimate(const CycleLoad& cycle_load, const Shortlist& shortlist,
+                                Placement& placement) const {
+  ExitEstimate result{};
+  estimate_resources(cycle_load, shortlist, result);
+  estimate_chains(cycle_load.state, shortlist, result);
   placement.place(most_urgent());
-  result.placed = reached(placement, most_urgent());
+  OptionEffects& effects = result.effects;
+  effects.placed = reached(placement, most_urgent());
   result.bound = largest_lane(rounded_up(Lanes{
-      result.by_path, result.by_resource, result.by_serializing, smallest_lane(result.placed)}));
-  result.slack += result.bound;
-  for (PerOption* effect : {&result.relief, &result.pressure, &result.serial, &result.placed}) {
+      result.by_path, result.by_resource, result.by_serializing, smallest_lane(effects.placed)}));
+  effects.slack += result.bound;
+  for (PerOption* effect : {&effects.relief, &effects.pressure, &effects.serial, &effects.placed}) {
     *effect -= result.bound;
   }
-  result.delay = lane_max(lane_max(rounded_up(result.pressure), result.serial),
-                          lane_max(result.placed, PerOption{}));
+  effects.delay = lane_max(lane_max(rounded_up(effects.pressure), effects.serial),
+                           lane_max(effects.placed, PerOption{}));
   return result;
 }
 

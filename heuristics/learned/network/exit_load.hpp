@@ -9,30 +9,34 @@
 
 namespace supersched {
 
-/// The current cycle.
-struct Moment {
-  Moment(const Workload& workload, const ListState& of_state);
+/// What the instructions that are scheduled take of the resources, from the current cycle on.
+struct CycleLoad {
+  CycleLoad(const Workload& workload, const ListState& of_state);
 
   const ListState& state;
-  Lanes taken;  ///< In this cycle.
-  Lanes busy;   ///< In this cycle, and after it by instructions that are not pipelined.
+  Lanes taken;  ///< This much is taken in the current cycle.
+  Lanes busy;   ///< This adds what unpipelined instructions hold in later cycles.
 };
 
-/// An exit's bound in cycles from now, and the options' effects in cycles over that bound.
-struct Forecast {
+/// What each option does to one exit, in cycles over that exit's bound.
+struct OptionEffects {
+  PerOption slack;     ///< It could wait this long if only its tail counted; huge if it has none.
+  PerOption depth;     ///< Its chain of cycles is this much shorter than the longest.
+  PerOption relief;    ///< This is the highest resource bound that it is part of.
+  PerOption pressure;  ///< More urgent work has this resource bound, if the option goes first.
+  PerOption serial;    ///< The serializing instructions after it give this bound.
+  PerOption placed;    ///< The Rim-Jain placement after it gives this estimate.
+  PerOption delay;     ///< This is the worst of the last three in whole cycles, and at least 0.
+};
+
+/// An exit's bound is in cycles from now, and is at least each of its three parts.
+struct ExitEstimate {
   float bound;
   float by_path;
   float by_resource;
   float by_serializing;
-  int bottleneck;  ///< The lane that gives by_resource.
-
-  PerOption slack;     ///< How long it could wait if only its tail counted; huge if it has none.
-  PerOption depth;     ///< How much shorter its chain of cycles is than the longest.
-  PerOption relief;    ///< The highest bound on its resources that it is part of.
-  PerOption pressure;  ///< The resource bound of more urgent work, were it to go ahead of that.
-  PerOption serial;    ///< The bound from serializing instructions after it.
-  PerOption placed;    ///< The placement's estimate after it.
-  PerOption delay;     ///< The worst of the last three in whole cycles, and at least 0.
+  int bottleneck;  ///< This lane gives by_resource.
+  OptionEffects effects;
 };
 
 class ExitLoad {
@@ -41,16 +45,15 @@ class ExitLoad {
   ExitLoad(const Workload& workload, Index exit)
       : workload_(&workload), reaches_(reaches_to(workload, exit)) {}
 
-  /// The cycles from the node to the exit; negative if it does not precede it.
+  /// A node's tail is its distance to the exit, and is negative if it does not precede it.
   [[nodiscard]] Cycle tail(Index node) const { return reaches_[node].tail; }
-
   [[nodiscard]] Cycle depth(Index node) const { return reaches_[node].depth; }
 
   /// Becomes a stand-in for several exits at once, each due its `lead` before the last: an
   /// instruction's tail is set by the one that needs it soonest.
   void merge(std::span<const ExitLoad* const> exits, std::span<const Cycle> leads);
 
-  /// Takes stock of what is unscheduled. All that follows needs it.
+  /// Sums the unscheduled work by tail. The functions below need these sums.
   void count(const Schedule& cycles);
   [[nodiscard]] bool counted() const { return !levels_.empty(); }
   void forget_count() { levels_.clear(); }
@@ -58,30 +61,33 @@ class ExitLoad {
   void remove(Index node, Cycle cycle);
 
   [[nodiscard]] Lanes remaining() const { return remaining_; }
-  /// A rough bound in cycles from now, which takes no scan.
-  [[nodiscard]] Cycle rough_bound(const Moment& moment) const;
-  /// The unscheduled nodes with the longest tails, the most urgent last.
+  /// Gives a rough bound in cycles from now, which takes no scan.
+  [[nodiscard]] Cycle rough_bound(const CycleLoad& cycle_load) const;
+  /// Lists the unscheduled nodes with the longest tails, the most urgent last.
   [[nodiscard]] std::span<const Index> most_urgent() const;
-  /// The exit's cycle from now, if these nodes issued where they were placed.
+  /// Gives the exit's cycle from now, if these nodes issued where they were placed.
   [[nodiscard]] PerOption reached(const Placement& placement, std::span<const Index> nodes) const;
 
   /// Leaves most_urgent() placed.
-  Forecast forecast(const Moment& moment, const Shortlist& shortlist, Placement& placement) const;
+  ExitEstimate estimate(const CycleLoad& cycle_load, const Shortlist& shortlist,
+                        Placement& placement) const;
 
  private:
   void add_load(Index node, float sign);
-  void forecast_resources(const Moment& moment, const Shortlist& shortlist, Forecast& result) const;
-  void forecast_chains(const ListState& state, const Shortlist& shortlist, Forecast& result) const;
+  void estimate_resources(const CycleLoad& cycle_load, const Shortlist& shortlist,
+                          ExitEstimate& result) const;
+  void estimate_chains(const ListState& state, const Shortlist& shortlist,
+                       ExitEstimate& result) const;
 
   const Workload* workload_ = nullptr;
   std::vector<Reach> reaches_;
-  std::vector<Lanes> levels_;   // The unscheduled load with each tail. The last is not empty.
-  std::vector<Index> pending_;  // By rising tail, and against the graph's order.
-  std::vector<Index> places_;   // For sorting.
+  std::vector<Lanes> levels_;   // Each tail has its unscheduled load; the last is not empty.
+  std::vector<Index> pending_;  // The order is by rising tail, then against the graph's.
+  std::vector<Index> places_;   // The counting sort of pending_ works here.
   Lanes remaining_{};
   Lanes shortest_tails_{};
   float serializing_ = 0;
-  Cycle due_ = 0;  // By what is scheduled.
+  Cycle due_ = 0;  // What is scheduled keeps the exit from issuing before this cycle.
 };
 
 }  // namespace supersched

@@ -11,11 +11,11 @@
 namespace supersched {
 
 struct Reach {
-  Cycle tail = -kNever;  ///< Negative if it does not precede the exit.
-  Cycle depth = 0;       ///< The cycles on its longest chain in which nothing can serialize.
+  Cycle tail = -kNever;  ///< It is negative if the node does not precede the exit.
+  Cycle depth = 0;       ///< In this many cycles of its longest chain, nothing can serialize.
 };
 
-/// One for each node.
+/// The result is indexed by node.
 std::vector<Reach> reaches_to(const Workload& workload, Index exit);
 
 }  // namespace supersched

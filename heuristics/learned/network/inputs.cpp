@@ -1,56 +1,48 @@
 #include "heuristics/learned/network/inputs.hpp"
 
-#include <cassert>
+#include <bit>
+
+#include "heuristics/learned/network/input_names.hpp"
 
 namespace supersched {
 namespace {
 
-/// How many cycles ahead, this one included, the supply of ready work is counted.
-constexpr int kCyclesAhead = 4;
+// Scales bring an input's usual values near 1, where squashing keeps the most detail.
+constexpr float kShareScale = 2;  // Shares and weights lie between 0 and 1.
+constexpr float kExtraCostScale = 2;
+constexpr float kBoundScale = 0.25F;
+constexpr float kDescendantsScale = 0.25F;
+constexpr float kNextLoadScale = 0.5F;
+constexpr float kLastLoadScale = 0.0625F;
 
-/// Fills an array in turn.
-template <class Value>
-struct InputWriter {
-  Value* next;
+/// Maps each named input into the range from -2 to 2.
+template <class Array, class Named>
+Array squashed(const Named& named) {
+  auto values = std::bit_cast<Array>(named);
+  for (auto& value : values) value = 2 * value / (2 + (value < 0 ? -value : value));
+  return values;
+}
 
-  template <class... Values>
-  void add(Values... values) {
-    ((*next++ = squashed(static_cast<Value>(values))), ...);
-  }
-
-  /// The finest steps are near 0.
-  static Value squashed(Value value) { return 2 * value / (2 + (value < 0 ? -value : value)); }
-};
-
-/// 1 at a margin of 0, and falling fast as the margin grows.
+/// It is 1 at a margin of 0, and falls fast as the margin grows.
 PerOption closeness(PerOption margin) { return 1 / (1 + margin * margin); }
 
 /// Weights may differ by many powers of ten, so sums of them are also given as shares.
 PerOption share_of(PerOption part, PerOption whole) {
-  return 2 * part / lane_max(whole, all_lanes(1e-20F));
+  constexpr float kNearlyZero = 1e-20F;
+  return kShareScale * part / lane_max(whole, all_lanes(kNearlyZero));
 }
 PerOption share_of_largest(PerOption values) {
   return share_of(values, all_lanes(largest_lane(values)));
 }
 PerOption is_largest(PerOption values) { return ones_where(values == largest_lane(values)); }
-PerOption precedes_exit(const Forecast& forecast) {
-  return ones_where(forecast.slack < -kFarBelow);
-}
+PerOption precedes(const ExitEstimate& exit) { return ones_where(exit.effects.slack < -kFarBelow); }
 
-/// ListState::earliest(), but for the block's `from`, which a walk to the same state does not have.
+/// This is ListState::earliest() without the block's `from`, which a walk to the state lacks.
 Cycle earliest_without_from(const ListState& state, Index node) {
   const Problem& problem = state.problem();
   const bool exact = state.earliest(node) > problem.from || problem.nodes[node].pinned;
   return exact ? state.earliest(node) : operands_ready(problem, state.cycles(), node);
 }
-
-/// The exits' delays if the instructions went where one placement put them.
-struct Lateness {
-  PerOption cost{};
-  PerOption cycles{};
-  PerOption of_first{};
-  PerOption of_heaviest{};
-};
 
 class Describer {
  public:
@@ -59,43 +51,51 @@ class Describer {
         workload_(exits.workload()),
         watched_(exits.watched()),
         shortlist_(shortlist),
-        moment_(workload_, state) {
-    forecast_exits(exits);
-    count_supply();
+        cycle_load_(workload_, state) {
+    estimate_exits(exits);
+    describe_state();
+    describe_main_exits();
+    sum_over_exits();
+    compare_placements();
+    for (Index c = 0; c < shortlist.size; ++c) {
+      own_.waits[c] = shortlist.options[c] ? 0 : 1;
+      if (shortlist.options[c]) describe_instruction(c, *shortlist.options[c]);
+    }
+    own_.place_in_shortlist = PerOption{0, 1, 2, 3};
+    sum_idle_time();
   }
 
-  void describe_shared(InputWriter<float>& out) const;
-  void describe_main_exits(InputWriter<PerOption>& out) const;
-  void describe_stakes(InputWriter<PerOption>& out) const;
-  void describe_lateness(InputWriter<PerOption>& out) const;
-  void describe_instructions(InputWriter<PerOption>& out) const;
-  void describe_successors(InputWriter<PerOption>& out) const;
+  [[nodiscard]] Inputs inputs() const {
+    return {shortlist_.size, squashed<decltype(Inputs::shared)>(shared_),
+            squashed<decltype(Inputs::own)>(own_)};
+  }
 
  private:
-  void forecast_exits(OpenExits& exits);
-  [[nodiscard]] Lateness lateness(const Placement& placement, std::span<const Index> nodes) const;
-  void count_supply();
+  void estimate_exits(OpenExits& exits);
+  [[nodiscard]] OptionInputs::Lateness lateness(const Placement& placement,
+                                                const ExitLoad& placed) const;
+  void describe_state();
+  void describe_main_exits();
+  void sum_over_exits();
+  void compare_placements();
+  void describe_instruction(Index c, Index node);
+  void sum_idle_time();
   [[nodiscard]] Index last() const { return count_of(watched_) - 1; }
-  /// Of the next exit, the heaviest of the later ones, and all together.
-  [[nodiscard]] std::array<const Forecast*, 3> main_forecasts() const {
-    return {forecasts_.data(), &forecasts_[heaviest_], &joint_};
-  }
+  [[nodiscard]] float weight(Index k) const { return kShareScale * watched_[k].weight; }
 
   const ListState& state_;
   const Workload& workload_;
   std::span<const WatchedExit> watched_;
   const Shortlist& shortlist_;
-  Moment moment_;
-  std::array<Forecast, kMostWatched> forecasts_;
-  Forecast joint_{};
+  CycleLoad cycle_load_;
+  std::array<ExitEstimate, kMostWatched> estimates_;
+  ExitEstimate merged_{};
   Index heaviest_ = 0;
-  std::array<Lateness, 2> lateness_{};  // With the heaviest exit first, and with all together.
-  std::array<float, kCyclesAhead> supply_{};  // What is ready from each cycle, on the bottleneck.
-  std::array<int, 2> ready_serializing_{};    // From now, and from the next cycles.
-  std::array<int, 3> ready_others_{};
+  SharedInputs shared_{};
+  OptionInputs own_{};
 };
 
-void Describer::forecast_exits(OpenExits& exits) {
+void Describer::estimate_exits(OpenExits& exits) {
   Placement& placement = exits.placement();
   placement.start(workload_, state_, shortlist_);
   for (Index k = 1; k <= last(); ++k) {
@@ -104,174 +104,150 @@ void Describer::forecast_exits(OpenExits& exits) {
   // The heaviest comes last, so that its placement is still there.
   for (Index k = heaviest_ + 1; k <= heaviest_ + count_of(watched_); ++k) {
     const Index turn = k > last() ? k - count_of(watched_) : k;
-    forecasts_[turn] = watched_[turn].load.forecast(moment_, shortlist_, placement);
+    estimates_[turn] = watched_[turn].load.estimate(cycle_load_, shortlist_, placement);
   }
-  lateness_.fill(lateness(placement, watched_[heaviest_].load.most_urgent()));
+  own_.lateness.fill(lateness(placement, watched_[heaviest_].load));
 
   std::array<Cycle, kMostWatched> leads{};
   for (Index k = 0; k < last(); ++k) {
-    leads[k] = static_cast<Cycle>(forecasts_[last()].bound - forecasts_[k].bound);
+    leads[k] = static_cast<Cycle>(estimates_[last()].bound - estimates_[k].bound);
   }
-  const ExitLoad& together = exits.together(leads);
-  joint_ = forecasts_[last()];
-  if (&together == &watched_.back().load) return;
-  joint_ = together.forecast(moment_, shortlist_, placement);
-  lateness_[1] = lateness(placement, together.most_urgent());
+  const ExitLoad& merged = exits.merged(leads);
+  merged_ = estimates_[last()];
+  if (&merged == &watched_.back().load) return;
+  merged_ = merged.estimate(cycle_load_, shortlist_, placement);
+  own_.lateness[1] = lateness(placement, merged);
 }
 
-Lateness Describer::lateness(const Placement& placement, std::span<const Index> nodes) const {
-  Lateness result;
+OptionInputs::Lateness Describer::lateness(const Placement& placement,
+                                           const ExitLoad& placed) const {
+  OptionInputs::Lateness result{};
   for (Index k = 0; k <= last(); ++k) {
-    const PerOption delay = lane_max(
-        forecasts_[k].delay, watched_[k].load.reached(placement, nodes) - forecasts_[k].bound);
-    result.cost += watched_[k].weight * delay;
+    const PerOption reached = watched_[k].load.reached(placement, placed.most_urgent());
+    const PerOption delay = lane_max(estimates_[k].effects.delay, reached - estimates_[k].bound);
+    result.cost += weight(k) * delay;
     result.cycles += delay;
-    if (k == 0) result.of_first = delay;
-    if (k == heaviest_) result.of_heaviest = delay;
+    if (k == 0) result.of_next_exit = delay;
+    if (k == heaviest_) result.of_heaviest_exit = delay;
   }
   return result;
 }
 
-void Describer::count_supply() {
+void Describer::describe_state() {
+  shared_.cycle_has_begun = largest_lane(cycle_load_.taken) > 0 ? 1 : 0;
+  shared_.bottleneck_taken = cycle_load_.taken[merged_.bottleneck];
+  shared_.held_after_this_cycle = largest_lane(cycle_load_.busy - cycle_load_.taken);
+  shared_.inverse_issue_width = kShareScale / static_cast<float>(state_.problem().capacity.back());
   for (const Index i : state_.available()) {
     const Cycle wait = std::max(state_.earliest(i) - state_.now(), 0);
     const KindLoad& load = workload_.load(i);
-    if (wait < kCyclesAhead) supply_[wait] += load.total[joint_.bottleneck];
-    if (load.serializing && wait < count_of(ready_serializing_)) ++ready_serializing_[wait];
-    if (!load.serializing && wait < count_of(ready_others_)) ++ready_others_[wait];
+    if (wait < kCyclesAhead) shared_.bottleneck_supply[wait] += load.total[merged_.bottleneck];
+    if (load.serializing && wait < count_of(shared_.ready_serializing))
+      ++shared_.ready_serializing[wait];
+    if (!load.serializing && wait < count_of(shared_.ready_others)) ++shared_.ready_others[wait];
   }
 }
 
-void Describer::describe_shared(InputWriter<float>& out) const {
-  out.add(largest_lane(moment_.taken) > 0, moment_.taken[joint_.bottleneck],
-          largest_lane(moment_.busy - moment_.taken));
-  out.add(2.F / static_cast<float>(state_.problem().capacity.back()));
-  out.add(ready_serializing_[0], ready_serializing_[1]);
-  out.add(ready_others_[0], ready_others_[1], ready_others_[2]);
-  out.add(supply_[0], supply_[1], supply_[2], supply_[3]);
-  out.add(last(), 2 * watched_.front().weight, 2 * watched_[heaviest_].weight);
-  out.add(joint_.bound - forecasts_[last()].bound,
-          forecasts_[heaviest_].bound - forecasts_[0].bound);
-  out.add(largest_lane(watched_.front().load.remaining()) / 2,
-          largest_lane(watched_.back().load.remaining()) / 16);
-  for (const Forecast* f : main_forecasts()) {
-    out.add(f->bound / 4, f->bound - f->by_path, f->bound - f->by_resource,
-            f->bound - f->by_serializing);
-  }
+void Describer::describe_main_exits() {
+  const ExitEstimate& next = estimates_[0];
+  const ExitEstimate& heaviest = estimates_[heaviest_];
+  shared_.later_exits = static_cast<float>(last());
+  shared_.next_exit_weight = weight(0);
+  shared_.heaviest_exit_weight = weight(heaviest_);
+  shared_.merged_bound_over_last = merged_.bound - estimates_[last()].bound;
+  shared_.heaviest_bound_over_next = heaviest.bound - next.bound;
+  shared_.load_before_next_exit = kNextLoadScale * largest_lane(watched_.front().load.remaining());
+  shared_.load_before_last_exit = kLastLoadScale * largest_lane(watched_.back().load.remaining());
+  const auto bound_of = [](const ExitEstimate& e) -> SharedInputs::Bound {
+    return {kBoundScale * e.bound, e.bound - e.by_path, e.bound - e.by_resource,
+            e.bound - e.by_serializing};
+  };
+  shared_.main_bounds = {bound_of(next), bound_of(heaviest), bound_of(merged_)};
+  own_.main_effects = {next.effects, heaviest.effects, merged_.effects};
+  own_.precedes_next_exit = precedes(next);
+  own_.precedes_heaviest_exit = precedes(heaviest);
+  own_.is_next_exit = ones_where(next.effects.slack == next.bound);
 }
 
-void Describer::describe_main_exits(InputWriter<PerOption>& out) const {
-  for (const Forecast* f : main_forecasts()) {
-    out.add(f->slack, f->depth, f->relief, f->pressure, f->serial, f->placed, f->delay);
-  }
-  out.add(precedes_exit(forecasts_[0]), precedes_exit(forecasts_[heaviest_]));
-}
-
-/// Sums over all the exits.
-void Describer::describe_stakes(InputWriter<PerOption>& out) const {
-  PerOption delay{}, exits_delayed{}, precedes{}, critical{}, exits_critical{};  // NOLINT
-  PerOption urgency{}, pressure{}, relief{};                                     // NOLINT
+void Describer::sum_over_exits() {
+  OptionInputs::AllExits& all = own_.all_exits;
   for (Index k = 0; k <= last(); ++k) {
-    const Forecast& f = forecasts_[k];
-    const float weight = watched_[k].weight;
-    delay += weight * f.delay;
-    exits_delayed += ones_where(f.delay > 0);
-    precedes += weight * precedes_exit(f);
-    critical += weight * ones_where(f.slack < 1);
-    exits_critical += ones_where(f.slack < 1);
-    urgency += weight / (1 + lane_max(f.slack, PerOption{}));
-    pressure += weight * closeness(lane_min(f.pressure - 1, PerOption{}));
-    relief += weight * closeness(f.relief);
+    const OptionEffects& e = estimates_[k].effects;
+    all.delay += weight(k) * e.delay;
+    all.exits_delayed += ones_where(e.delay > 0);
+    all.preceded += weight(k) * precedes(estimates_[k]);
+    all.critical += weight(k) * ones_where(e.slack < 1);
+    all.exits_critical += ones_where(e.slack < 1);
+    all.urgency += weight(k) / (1 + lane_max(e.slack, PerOption{}));
+    all.pressure += weight(k) * closeness(lane_min(e.pressure - 1, PerOption{}));
+    all.relief += weight(k) * closeness(e.relief);
   }
-  out.add(2 * delay, exits_delayed, is_largest(-delay), share_of_largest(delay));
-  out.add(2 * precedes, is_largest(precedes));
-  out.add(2 * critical, exits_critical, share_of_largest(critical));
-  out.add(2 * urgency, is_largest(urgency), 2 * pressure, 2 * relief);
+  all.has_least_delay = is_largest(-all.delay);
+  all.relative_delay = share_of_largest(all.delay);
+  all.precedes_most = is_largest(all.preceded);
+  all.relative_critical = share_of_largest(all.critical);
+  all.is_most_urgent = is_largest(all.urgency);
 }
 
-void Describer::describe_lateness(InputWriter<PerOption>& out) const {
-  const PerOption better = lane_min(lateness_[0].cost, lateness_[1].cost);
-  out.add(is_largest(-better));
-  for (const Lateness& late : lateness_) {
-    const PerOption extra = late.cost - smallest_lane(late.cost);
-    out.add(2 * late.cost, 4 * extra, is_largest(-late.cost), share_of_largest(extra),
-            share_of(late.cost - smallest_lane(better), late.cost));
-    out.add(late.cycles, late.of_first, late.of_heaviest);
+void Describer::compare_placements() {
+  const PerOption better = lane_min(own_.lateness[0].cost, own_.lateness[1].cost);
+  own_.has_best_placement = is_largest(-better);
+  for (OptionInputs::Lateness& late : own_.lateness) {
+    late.extra_cost = kExtraCostScale * (late.cost - smallest_lane(late.cost));
+    late.has_least_cost = is_largest(-late.cost);
+    late.relative_extra_cost = share_of_largest(late.extra_cost);
+    late.avoidable_share = share_of(late.cost - smallest_lane(better), late.cost);
   }
 }
 
-void Describer::describe_instructions(InputWriter<PerOption>& out) const {
-  PerOption waits{}, serializing{}, holds{}, load{}, descendants{}, successors{};  // NOLINT
-  for (Index c = 0; c < shortlist_.size; ++c) {
-    const Option node = shortlist_.options[c];
-    waits[c] = node ? 0 : 1;
-    if (!node) continue;
-    const KindLoad& own = workload_.load(*node);
-    serializing[c] = own.serializing ? 1 : 0;
-    holds[c] = static_cast<float>(own.occupancy - 1);
-    load[c] = own.at_issue[joint_.bottleneck];
-    descendants[c] = workload_.facts(*node).descendants;
-    successors[c] = static_cast<float>(workload_.facts(*node).arc_count);
+void Describer::describe_instruction(Index c, Index node) {
+  const KindLoad& load = workload_.load(node);
+  own_.serializes[c] = load.serializing ? 1 : 0;
+  own_.cycles_held[c] = static_cast<float>(load.occupancy - 1);
+  own_.bottleneck_load[c] = load.at_issue[merged_.bottleneck];
+  own_.descendants[c] = kDescendantsScale * static_cast<float>(workload_.facts(node).descendants);
+  own_.successors[c] = static_cast<float>(workload_.facts(node).arc_count);
+
+  Arc critical{node, 0};
+  Cycle longest = -kNever;
+  for (const Arc& arc : workload_.successors(node)) {
+    const Cycle tail = arc.latency + watched_.back().load.tail(arc.node);
+    if (tail > longest) std::tie(critical, longest) = std::pair(arc, tail);
+    const Index waiting = state_.unscheduled_predecessors(arc.node);
+    own_.share_of_successors[c] += 1 / static_cast<float>(waiting);
+    if (waiting != 1) continue;
+    const KindLoad& next = workload_.load(arc.node);
+    own_.serializing_uncovered[c] += next.serializing ? 1 : 0;
+    const Cycle delay = std::max(state_.earliest(arc.node) - state_.now(), arc.latency);
+    if (delay >= kCyclesAhead) continue;
+    PerOption& uncovered =
+        delay == 0 ? own_.load_uncovered_now : own_.later_cycles[delay - 1].load_uncovered;
+    uncovered[c] += next.total[merged_.bottleneck];
   }
-  const PerOption is_next_exit = ones_where(forecasts_[0].slack == forecasts_[0].bound);
-  out.add(PerOption{0, 1, 2, 3}, waits, serializing, holds, load, descendants / 4, successors,
-          is_next_exit);
+  OptionInputs::CriticalSuccessor& successor = own_.critical_successor;
+  const Cycle slack =
+      earliest_without_from(state_, critical.node) - state_.now() - critical.latency;
+  successor.latency[c] = static_cast<float>(critical.latency);
+  successor.other_predecessors[c] =
+      static_cast<float>(state_.unscheduled_predecessors(critical.node) - 1);
+  successor.slack[c] = static_cast<float>(std::max(slack, -1));
+  successor.serializes[c] = workload_.load(critical.node).serializing ? 1 : 0;
+  successor.bottleneck_load[c] = workload_.load(critical.node).total[merged_.bottleneck];
 }
 
-void Describer::describe_successors(InputWriter<PerOption>& out) const {
-  std::array<PerOption, kCyclesAhead> uncovered{};
-  PerOption shares{}, serializing{};                                                       // NOLINT
-  PerOption main_latency{}, main_waiting{}, main_late{}, main_serializing{}, main_load{};  // NOLINT
-  for (Index c = 0; c < shortlist_.size; ++c) {
-    const Option node = shortlist_.options[c];
-    if (!node) continue;
-    Arc main{*node, 0};
-    Cycle main_tail = -kNever;
-    for (const Arc& arc : workload_.successors(*node)) {
-      const Index waiting = state_.unscheduled_predecessors(arc.node);
-      const Cycle delay = std::max(state_.earliest(arc.node) - state_.now(), arc.latency);
-      const KindLoad& load = workload_.load(arc.node);
-      shares[c] += 1 / static_cast<float>(waiting);
-      if (waiting == 1 && delay < kCyclesAhead)
-        uncovered[delay][c] += load.total[joint_.bottleneck];
-      if (waiting == 1 && load.serializing) serializing[c] += 1;
-      const Cycle tail = arc.latency + watched_.back().load.tail(arc.node);
-      if (tail > main_tail) std::tie(main, main_tail) = std::pair(arc, tail);
-    }
-    main_latency[c] = static_cast<float>(main.latency);
-    main_waiting[c] = static_cast<float>(state_.unscheduled_predecessors(main.node) - 1);
-    main_late[c] = static_cast<float>(
-        std::max(earliest_without_from(state_, main.node) - state_.now() - main.latency, -1));
-    main_serializing[c] = workload_.load(main.node).serializing ? 1 : 0;
-    main_load[c] = workload_.load(main.node).total[joint_.bottleneck];
-  }
-  out.add(shares, serializing, main_latency, main_waiting, main_late, main_serializing, main_load);
-  // The bottleneck's slots that would go unused up to each cycle; negative with work to spare.
-  PerOption idle = all_lanes(-moment_.busy[joint_.bottleneck]);
-  for (int c = 0; c < kCyclesAhead; ++c) {
-    idle += 1 - supply_[c] - uncovered[c];
-    out.add(uncovered[c]);
-    if (c > 0) out.add(idle);
+void Describer::sum_idle_time() {
+  PerOption idle = 1 - shared_.bottleneck_supply[0] - own_.load_uncovered_now -
+                   cycle_load_.busy[merged_.bottleneck];
+  for (int c = 1; c < kCyclesAhead; ++c) {
+    OptionInputs::LaterCycle& later = own_.later_cycles[c - 1];
+    later.idle = idle += 1 - shared_.bottleneck_supply[c] - later.load_uncovered;
   }
 }
 
 }  // namespace
 
 Inputs describe_decision(const ListState& state, OpenExits& exits, const Shortlist& shortlist) {
-  const Describer describer(state, exits, shortlist);
-  Inputs inputs;  // NOLINT(*-member-init): the writers fill it.
-  inputs.options = shortlist.size;
-  InputWriter<float> shared{inputs.shared.data()};
-  describer.describe_shared(shared);
-  InputWriter<PerOption> own{inputs.own.data()};
-  describer.describe_main_exits(own);
-  describer.describe_stakes(own);
-  describer.describe_lateness(own);
-  describer.describe_instructions(own);
-  describer.describe_successors(own);
-  assert(shared.next == std::to_address(inputs.shared.end()) &&
-         own.next == std::to_address(inputs.own.end()));
-  return inputs;
+  return Describer(state, exits, shortlist).inputs();
 }
 
 }  // namespace supersched

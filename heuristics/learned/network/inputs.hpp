@@ -14,6 +14,7 @@ inline constexpr int kInputsVersion = 1;
 inline constexpr Index kSharedInputs = 32;
 inline constexpr Index kOptionInputs = 75;
 
+/// input_names.hpp says what each one is.
 struct Inputs {
   Index options;
   std::array<float, kSharedInputs> shared;

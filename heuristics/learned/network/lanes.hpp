@@ -24,13 +24,13 @@ inline Lanes rounded_up(Lanes a) {
   return whole < a ? whole + 1 : whole;
 }
 
-/// 1 in the lanes in which a comparison holds, and otherwise 0.
+/// Gives 1 in the lanes in which a comparison holds, and otherwise 0.
 inline Lanes ones_where(decltype(Lanes{} > 0) holds) { return holds ? all_lanes(1) : Lanes{}; }
 
-/// Stands for "no such value" in a maximum, and negated in a minimum.
+/// This stands for "no such value" in a maximum, and negated in a minimum.
 inline constexpr float kFarBelow = -1e7F;
 
-/// An instruction to issue now, or nothing to wait.
+/// An option is an instruction to issue now, or nothing to wait.
 using Option = std::optional<Index>;
 
 inline constexpr Index kMostOptions = kLaneCount;
@@ -46,7 +46,7 @@ struct Shortlist {
   Index size = 1;
 };
 
-/// A number for each place of a shortlist.
+/// Each place of a shortlist has a lane.
 using PerOption = Lanes;
 
 }  // namespace supersched

@@ -17,7 +17,7 @@ namespace {
 template <std::size_t kWidth>
 using Layer = std::array<float, kWidth>;
 
-/// sums + inputs x matrix, where `input(i)` is the `i`th. The sums stay in registers throughout.
+/// Gives sums + inputs x matrix, where `input(i)` is the `i`th. The sums stay in registers.
 template <std::size_t kWidth, std::size_t kWeights, class Input>
 [[gnu::always_inline]] inline Layer<kWidth> add_product(Layer<kWidth> sums, Input input,
                                                         const Layer<kWeights>& matrix) {
@@ -38,7 +38,7 @@ template <std::size_t kWidth, std::size_t kWeights, class Input>
 }
 
 template <std::size_t kWidth>
-[[gnu::always_inline]] inline Layer<kWidth> rectified(Layer<kWidth> layer) {
+[[gnu::always_inline]] inline Layer<kWidth> relu(Layer<kWidth> layer) {
   for (float& value : layer) value = value > 0 ? value : 0;
   return layer;
 }
@@ -52,16 +52,16 @@ SUPERSCHED_WIDE_VECTORS Scores score_options(const Network& network, const Input
   Layer<kFirstWidth> mean{};
   const float share = 1 / static_cast<float>(inputs.options);
   for (Index c = 0; c < inputs.options; ++c) {
-    first[c] = rectified(add_product(
+    first[c] = relu(add_product(
         context, [&](auto i) { return inputs.own[i][c]; }, network.own));
     for (Index j = 0; j < kFirstWidth; ++j) mean[j] += share * first[c][j];
   }
-  const Layer<kSecondWidth> rivals = add_product(
+  const Layer<kSecondWidth> pooled = add_product(
       network.second_bias, [&](auto i) { return mean[i]; }, network.pooled);
   Scores scores{};
   for (Index c = 0; c < inputs.options; ++c) {
-    const Layer<kSecondWidth> second = rectified(add_product(
-        rivals, [&](auto i) { return first[c][i]; }, network.inner));
+    const Layer<kSecondWidth> second = relu(add_product(
+        pooled, [&](auto i) { return first[c][i]; }, network.inner));
     for (Index j = 0; j < kSecondWidth; ++j) scores[c] += second[j] * network.output[j];
   }
   return scores;

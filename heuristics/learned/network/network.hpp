@@ -1,4 +1,6 @@
-// The learned heuristic's model: a small network that scores each option of a shortlist.
+// The `learned` heuristic. At each decision, shortlist.hpp picks up to four options, exit_load.hpp
+// estimates what each would do to the exits' bounds, inputs.hpp turns that into numbers, and this
+// small network scores them:
 //
 //   first  = relu(own inputs x own + shared inputs x shared + first_bias)
 //   second = relu(first x inner + (mean of all options' first) x pooled + second_bias)
@@ -47,7 +49,7 @@ using Scores = std::array<float, kMostOptions>;
 
 Scores score_options(const Network& network, const Inputs& inputs);
 
-/// The one with the highest score, and the first among equals.
+/// Picks the option with the highest score, and the first among equals.
 inline Index best_option(const Scores& scores, Index options) {
   return static_cast<Index>(std::max_element(scores.begin(), scores.begin() + options) -
                             scores.begin());

@@ -50,7 +50,7 @@ void OpenExits::rewatch(std::span<const Index> wanted) {
   for (WatchedExit& exit : watched_) {
     exit.weight = static_cast<float>(exits[exit.number].weight) / total;
   }
-  together_.forget_count();
+  merged_.forget_count();
 }
 
 void OpenExits::count(const ListState& state) {
@@ -77,19 +77,19 @@ void OpenExits::note_change(Index node, Cycle cycle) {
     is_new ? load.remove(node, cycle) : load.forget_count();
   };
   for (WatchedExit& exit : watched_) update(exit.load);
-  update(together_);
+  update(merged_);
 }
 
-const ExitLoad& OpenExits::together(const std::array<Cycle, kMostWatched>& leads) {
+const ExitLoad& OpenExits::merged(const std::array<Cycle, kMostWatched>& leads) {
   if (watched_.size() == 1 || count_of(counted_) > kLargestMerged) return watched_.back().load;
-  if (!together_.counted() || leads != leads_) {
+  if (!merged_.counted() || leads != leads_) {
     std::array<const ExitLoad*, kMostWatched> loads{};
     for (std::size_t k = 0; k < watched_.size(); ++k) loads[k] = &watched_[k].load;
-    together_.merge(std::span(loads).first(watched_.size()), leads);
-    together_.count(counted_);
+    merged_.merge(std::span(loads).first(watched_.size()), leads);
+    merged_.count(counted_);
     leads_ = leads;
   }
-  return together_;
+  return merged_;
 }
 
 }  // namespace supersched

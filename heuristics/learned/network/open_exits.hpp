@@ -8,12 +8,12 @@
 
 namespace supersched {
 
-/// The most exits that are watched at once: the next few, and the heaviest of the rest.
+/// At most this many exits are watched at once: the next few, and the heaviest of the rest.
 inline constexpr Index kMostWatched = 8;
 
 struct WatchedExit {
-  Index number;  ///< Indexes Problem::exits.
-  float weight;  ///< Its share of the watched exits' weight.
+  Index number;  ///< This indexes Problem::exits.
+  float weight;  ///< This is its share of the watched exits' weight.
   ExitLoad load;
 };
 
@@ -28,17 +28,17 @@ class OpenExits {
 
   /// Turns to the state's exits. Their tails are then right.
   void watch(const ListState& state);
-  /// Also brings their loads up to date, which few decisions need.
+  /// Brings the watched exits' loads up to date, which few decisions need.
   void count(const ListState& state);
 
   [[nodiscard]] const Workload& workload() const { return workload_; }
   [[nodiscard]] Placement& placement() { return placement_; }
-  /// In issue order. Exits of weight 0 are left out.
+  /// They are in issue order, without the exits of weight 0.
   [[nodiscard]] std::span<const WatchedExit> watched() const { return watched_; }
 
-  /// All watched exits as one, given by how much each is due before the last. In a large block it
-  /// is just the last.
-  const ExitLoad& together(const std::array<Cycle, kMostWatched>& leads);
+  /// Merges the watched exits into one, each due its lead before the last. In a large block the
+  /// last stands for all.
+  const ExitLoad& merged(const std::array<Cycle, kMostWatched>& leads);
 
  private:
   void rewatch(std::span<const Index> wanted);
@@ -47,9 +47,9 @@ class OpenExits {
   Workload workload_;
   Placement placement_;
   std::vector<WatchedExit> watched_;
-  Schedule counted_;  // The schedule that the loads are for.
-  ExitLoad together_;
-  std::array<Cycle, kMostWatched> leads_{};  // Those that together_ is for.
+  Schedule counted_;  // The loads are right for this schedule.
+  ExitLoad merged_;
+  std::array<Cycle, kMostWatched> leads_{};  // These leads made merged_.
 };
 
 }  // namespace supersched

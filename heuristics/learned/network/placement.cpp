@@ -7,13 +7,15 @@ namespace {
 
 constexpr Cycle kCyclesInSight = 31;
 constexpr std::uint32_t kAllInSight = (1U << kCyclesInSight) - 1;
+constexpr int kMantissaBits = 23;
+constexpr int kExponentBias = 127;
 
 using SignedWords = std::int32_t __attribute__((vector_size(sizeof(PerOption))));
 
-/// The place of each word's highest bit, read from its exponent as a float; negative for none.
+/// Reads the place of each word's highest bit from its exponent as a float. Zero gives a negative.
 PerOption highest_bit(SignedWords words) {
   const auto bits = std::bit_cast<SignedWords>(__builtin_convertvector(words, PerOption));
-  return __builtin_convertvector((bits >> 23) - 127, PerOption);
+  return __builtin_convertvector((bits >> kMantissaBits) - kExponentBias, PerOption);
 }
 
 }  // namespace
@@ -81,7 +83,7 @@ void Placement::find_first_cycle(Index node) {
   Cycles allowed = room_.fitting(workload_->load(node)) & (~0U << wait);
   allowed &= entry.allowed | (entry.bounded_in == decision_ ? 0 : ~0U);
   const Cycles chosen = chosen_ == static_cast<std::uint32_t>(node);
-  allowed |= -allowed | chosen;  // Every cycle from the first on.
+  allowed |= -allowed | chosen;  // Every cycle from the first on is allowed.
   entry.allowed = allowed & ~chosen;
   entry.final_in = decision_;
   for (const Arc& arc : workload_->successors(node)) {

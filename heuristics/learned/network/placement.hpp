@@ -22,23 +22,23 @@ class Placement {
   /// Places unscheduled nodes from the last to the first. Each has its unscheduled predecessors
   /// after it.
   void place(std::span<const Index> nodes);
-  /// Where the last place() put one of its nodes, in cycles from now; negative if out of sight.
+  /// The last place() put the node this many cycles from now. It is negative if out of sight.
   [[nodiscard]] PerOption cycle_of(Index node) const { return nodes_[node].cycle; }
 
  private:
-  /// For each option, a bit for each cycle from now.
+  /// Each option has a word, with a bit for each cycle from now.
   using Cycles = std::uint32_t __attribute__((vector_size(sizeof(PerOption))));
 
   /// The cycles that still have room.
   struct Room {
     struct Lane {
-      Cycles one;  // With at least one unit free.
+      Cycles one;  // At least one unit is free in these cycles.
       Cycles two;
     };
 
     std::array<Lane, kLaneCount + 1> lanes;  // The last never fills.
-    Cycles empty;                            // For a serializing instruction.
-    Cycles open;                             // For any other.
+    Cycles empty;                            // A serializing instruction needs one of these.
+    Cycles open;                             // Every instruction needs one of these.
 
     [[nodiscard]] Cycles fitting(const KindLoad& load) const;
     void take(const KindLoad& load, Cycles cycle);
@@ -47,8 +47,8 @@ class Placement {
   struct Entry {
     Cycles allowed{};
     PerOption cycle{};
-    std::uint32_t bounded_in = 0;  // The decision for which a predecessor has set `allowed`.
-    std::uint32_t final_in = 0;    // That for which they all have.
+    std::uint32_t bounded_in = 0;  // In this decision, some predecessor has narrowed `allowed`.
+    std::uint32_t final_in = 0;    // In this decision, they all have.
   };
 
   void find_room();
@@ -57,8 +57,8 @@ class Placement {
   const Workload* workload_ = nullptr;
   const ListState* state_ = nullptr;
   std::uint32_t decision_ = 0;
-  Cycles chosen_{};  // Each option's node.
-  Room room_{};      // After each option.
+  Cycles chosen_{};  // Each option's word holds its node.
+  Room room_{};      // This is left once each option has issued.
   std::vector<Entry> nodes_;
 };
 

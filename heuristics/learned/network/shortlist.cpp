@@ -8,10 +8,12 @@
 namespace supersched {
 namespace {
 
-/// A rival whose tails are this much shorter than a critical leader's is not weighed.
+/// A contender whose tails are this much shorter than a critical leader's is not weighed.
 constexpr Cycle kDistant = 2;
 /// With the next exit further off than this, the estimates see too little to be worth their time.
 constexpr Cycle kFarthestExit = 128;
+/// With candidates for more cycles than this, their successors are not worth counting.
+constexpr int kCrowdedCycles = 2;
 
 bool is_pipelined(const Problem& problem, Index node) {
   return problem.kind_of(node).occupancy == 1;
@@ -25,7 +27,7 @@ bool may_wait(const ListState& state, std::span<const Index> candidates) {
          state.available().size() > state.ready().size();
 }
 
-/// Those that have at least two instructions to go on with in this cycle or the next.
+/// Finds the units that have at least two instructions to go on with in this cycle or the next.
 ResourceSet units_with_a_queue(const ListState& state) {
   ResourceSet once = 0;
   ResourceSet twice = 0;
@@ -53,19 +55,21 @@ Shortlist Shortlister::operator()(const ListState& state, std::span<const Index>
 
   if (!exits_) {
     exits_.emplace(problem);
-    rivals_.reserve(2 * std::size_t{kMostOptions});
+    contenders_.reserve(2 * std::size_t{kMostOptions});
   }
   exits_->watch(state);
   if (exits_->watched().empty()) return Shortlist(std::ranges::min(candidates));
-  hungry_ = problem.resource_count() > 2 ? ~units_with_a_queue(state) : 0;
-  rivals_.clear();
+  const bool has_several_units = problem.resource_count() - 1 > 1;  // The last is the issue slots.
+  starved_units_ = has_several_units ? ~units_with_a_queue(state) : 0;
+  contenders_.clear();
   for (const Index i : candidates) admit(i);
   if (!waits) keep_one_contest(problem, contested);
-  return rivals_.size() == 1 && !waits ? Shortlist(rivals_.front().node) : rank(state, waits);
+  return contenders_.size() == 1 && !waits ? Shortlist(contenders_.front().node)
+                                           : rank(state, waits);
 }
 
-/// Those that cannot take all the candidates and what these would make ready at once. One that a
-/// candidate would keep beyond this cycle counts too.
+/// A resource is contested if it cannot take all the candidates and what they would make ready at
+/// once, or if a candidate would hold it beyond this cycle.
 ResourceSet Shortlister::contested_resources(const ListState& state,
                                              std::span<const Index> candidates) {
   const Problem& problem = state.problem();
@@ -81,7 +85,7 @@ ResourceSet Shortlister::contested_resources(const ListState& state,
   if (problem.pipeline || problem.capacity.back() == 1) return ~ResourceSet{0};
   for (const Index i : candidates) {
     ++kinds_[problem.nodes[i].kind].candidates;
-    if (count_of(candidates) > 2 * problem.capacity.back()) continue;
+    if (count_of(candidates) > kCrowdedCycles * problem.capacity.back()) continue;
     for (const Arc& arc : problem.graph.successors(i)) {
       kinds_[problem.nodes[arc.node].kind].candidates += static_cast<int>(
           arc.latency == 0 && state.unscheduled_predecessors(arc.node) == 1 &&
@@ -103,13 +107,14 @@ ResourceSet Shortlister::contested_resources(const ListState& state,
   return contested;
 }
 
-/// Keeps the rivals that no other outranks.
+/// Keeps the contenders that no other dominates.
 void Shortlister::admit(Index node) {
-  for (const Rival& rival : rivals_) {
-    if (outranks(rival.node, node)) return;
+  for (const Contender& contender : contenders_) {
+    if (dominates(contender.node, node)) return;
   }
-  std::erase_if(rivals_, [&](const Rival& rival) { return outranks(node, rival.node); });
-  rivals_.push_back({node});
+  std::erase_if(contenders_,
+                [&](const Contender& contender) { return dominates(node, contender.node); });
+  contenders_.push_back({node});
 }
 
 Shortlister::Lead Shortlister::lead_of(Index first, Index second) const {
@@ -122,19 +127,19 @@ Shortlister::Lead Shortlister::lead_of(Index first, Index second) const {
   return lead;
 }
 
-/// `first` is further from each exit that `second` precedes, and either has the same load or
-/// serializes. Where they are level, it must have as many descendants, and as long a latency and
-/// chain. And `second` must not be the one to bring work to a unit that is short of it.
-bool Shortlister::outranks(Index first, Index second) const {
+/// `first` dominates if it is further from each exit that `second` precedes, and either has the
+/// same load or serializes. Where they are level, it must have as many descendants, and as long a
+/// latency and chain. And `second` must not be the one to bring work to a unit that is short of it.
+bool Shortlister::dominates(Index first, Index second) const {
   const Workload& workload = exits_->workload();
   const KindLoad& load = workload.load(first);
   const Workload::Facts& a = workload.facts(first);
   const Workload::Facts& b = workload.facts(second);
-  if (load.like != workload.load(second).like) {
+  if (load.same_load != workload.load(second).same_load) {
     return load.serializing && load.occupancy == 1 && workload.load(second).occupancy == 1 &&
            lead_of(first, second).is_clear();
   }
-  if ((b.feeds & ~a.feeds & hungry_) != 0) return false;
+  if ((b.feeds & ~a.feeds & starved_units_) != 0) return false;
   const Lead lead = lead_of(first, second);
   if (lead.least < 0 || lead.is_clear()) return lead.is_clear();
   const ExitLoad& last = exits_->watched().back().load;
@@ -150,50 +155,52 @@ bool Shortlister::outranks(Index first, Index second) const {
 void Shortlister::keep_one_contest(const Problem& problem, ResourceSet contested) {
   const ExitLoad& last = exits_->watched().back().load;
   const Index leader =
-      std::ranges::max(rivals_, {}, [&](const Rival& r) {
+      std::ranges::max(contenders_, {}, [&](const Contender& r) {
         return std::tuple(is_pipelined(problem, r.node), last.tail(r.node), -r.node);
       }).node;
   const ResourceSet prize = resources_of(problem, leader) & contested;
-  std::erase_if(rivals_,
-                [&](const Rival& r) { return (resources_of(problem, r.node) & prize) == 0; });
+  std::erase_if(contenders_,
+                [&](const Contender& r) { return (resources_of(problem, r.node) & prize) == 0; });
 }
 
-/// A leader with no slack before the last exit goes ahead of any rival that is well behind it.
+/// A leader with no slack before the last exit goes ahead of any contender that is well behind it.
 void Shortlister::drop_distant(Cycle length) {
-  const Index leader = rivals_.front().node;
+  const Index leader = contenders_.front().node;
   if (exits_->watched().back().load.tail(leader) < length ||
       exits_->workload().load(leader).occupancy > 1) {
     return;
   }
-  std::erase_if(rivals_, [&](const Rival& r) {
+  std::erase_if(contenders_, [&](const Contender& r) {
     return r.node != leader && lead_of(leader, r.node).least >= kDistant;
   });
 }
 
-/// By DHASY's formula on the current estimates, but the rival with least slack is always in.
+/// Ranks by DHASY's formula on the current estimates, but keeps the contender with least slack.
 Shortlist Shortlister::rank(const ListState& state, bool waits) {
   exits_->count(state);
-  const Moment moment(exits_->workload(), state);
-  const Cycle length = exits_->watched().back().load.rough_bound(moment);
+  const CycleLoad cycle_load(exits_->workload(), state);
+  const Cycle length = exits_->watched().back().load.rough_bound(cycle_load);
   for (const WatchedExit& exit : exits_->watched()) {
-    const Cycle bound = exit.load.rough_bound(moment);
-    for (Rival& rival : rivals_) {
-      const Cycle tail = exit.load.tail(rival.node);
-      rival.priority += tail < 0 ? 0 : exit.weight * static_cast<float>(length + 1 - bound + tail);
-      rival.slack = std::min(rival.slack, bound - tail);
+    const Cycle bound = exit.load.rough_bound(cycle_load);
+    for (Contender& contender : contenders_) {
+      const Cycle tail = exit.load.tail(contender.node);
+      contender.priority +=
+          tail < 0 ? 0 : exit.weight * static_cast<float>(length + 1 - bound + tail);
+      contender.slack = std::min(contender.slack, bound - tail);
     }
   }
-  std::ranges::sort(rivals_, {}, [](const Rival& r) { return std::pair(-r.priority, r.node); });
-  if (!waits && exits_->watched().front().load.rough_bound(moment) > kFarthestExit) {
-    return Shortlist(rivals_.front().node);
+  std::ranges::sort(contenders_, {},
+                    [](const Contender& r) { return std::pair(-r.priority, r.node); });
+  if (!waits && exits_->watched().front().load.rough_bound(cycle_load) > kFarthestExit) {
+    return Shortlist(contenders_.front().node);
   }
   drop_distant(length);
-  const auto tightest = std::ranges::min_element(rivals_, {}, &Rival::slack);
-  if (tightest != rivals_.begin()) std::rotate(rivals_.begin() + 1, tightest, tightest + 1);
+  const auto tightest = std::ranges::min_element(contenders_, {}, &Contender::slack);
+  if (tightest != contenders_.begin()) std::rotate(contenders_.begin() + 1, tightest, tightest + 1);
 
-  Shortlist list(rivals_.front().node);
-  const Index room = std::min(count_of(rivals_), kMostOptions - static_cast<Index>(waits));
-  while (list.size < room) list.add(rivals_[list.size].node);
+  Shortlist list(contenders_.front().node);
+  const Index room = std::min(count_of(contenders_), kMostOptions - static_cast<Index>(waits));
+  while (list.size < room) list.add(contenders_[list.size].node);
   if (waits) list.add(std::nullopt);
   return list;
 }

@@ -14,7 +14,7 @@ class Shortlister {
   /// `candidates` is a non-empty part of the ready list, in a state of one and the same problem.
   Shortlist operator()(const ListState& state, std::span<const Index> candidates);
 
-  /// Counted for the last shortlist, if that has more than one option.
+  /// They have been counted for the last shortlist, if that has more than one option.
   [[nodiscard]] OpenExits& exits() { return *exits_; }
 
  private:
@@ -22,14 +22,14 @@ class Shortlister {
     ResourceSet resources = 0;
     int candidates = 0;
   };
-  /// By how much one instruction is further from the exits than another.
+  /// This says by how much one instruction is further from the exits than another.
   struct Lead {
-    Cycle least;  // Over the exits that the other precedes.
+    Cycle least;  // Only the exits that the other precedes count here.
     Cycle most;
 
     [[nodiscard]] bool is_clear() const { return least > 0 && most > 0; }
   };
-  struct Rival {
+  struct Contender {
     Index node;
     Cycle slack = kNever;
     float priority = 0;
@@ -40,16 +40,16 @@ class Shortlister {
     return kinds_[problem.nodes[node].kind].resources;
   }
   void admit(Index node);
-  [[nodiscard]] bool outranks(Index first, Index second) const;
+  [[nodiscard]] bool dominates(Index first, Index second) const;
   [[nodiscard]] Lead lead_of(Index first, Index second) const;
   void keep_one_contest(const Problem& problem, ResourceSet contested);
   void drop_distant(Cycle length);
   Shortlist rank(const ListState& state, bool waits);
 
   std::vector<KindEntry> kinds_;
-  std::optional<OpenExits> exits_;  // Made at the first decision that needs it.
-  std::vector<Rival> rivals_;
-  ResourceSet hungry_ = 0;  // The units with no queue of work.
+  std::optional<OpenExits> exits_;  // They are made at the first decision that needs it.
+  std::vector<Contender> contenders_;
+  ResourceSet starved_units_ = 0;  // These have no queue of work.
 };
 
 }  // namespace supersched

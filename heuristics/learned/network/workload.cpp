@@ -9,6 +9,10 @@
 namespace supersched {
 namespace {
 
+/// A unit's share is rounded down to a multiple of one over this, so that sums are exact.
+constexpr int kShareSteps = 1024;
+constexpr Index kNearPlaces = 64;
+
 bool same_lanes(Lanes a, Lanes b) { return largest_lane(ones_where(a != b)) == 0; }
 
 }  // namespace
@@ -33,7 +37,7 @@ void Workload::add_node(Index rank) {
     facts.feeds |= unit_of(*problem_, arc.node);
     const Facts& next = facts_[arc.node];
     const Index gap = next.rank - rank - 1;
-    if (gap < 64) facts.near_descendants |= (next.near_descendants << 1U | 1U) << gap;
+    if (gap < kNearPlaces) facts.near_descendants |= (next.near_descendants << 1U | 1U) << gap;
   }
   facts.feeds &= ~unit_of(*problem_, i);
   facts.descendants = static_cast<std::int16_t>(std::popcount(facts.near_descendants));
@@ -54,9 +58,8 @@ void Workload::choose_lanes() {
     const auto busiest = static_cast<Index>(std::ranges::max_element(cycles) - cycles.begin());
     if (std::exchange(cycles[busiest], 0) == 0) break;
     resources_[lane] = busiest;
-    // A multiple of 1/1024, rounded down, so that sums are exact and never overstate.
-    const int steps = 1024 / problem_->capacity[busiest];
-    unit_share_[lane] = static_cast<float>(steps) / 1024;
+    const int steps = kShareSteps / problem_->capacity[busiest];
+    unit_share_[lane] = static_cast<float>(steps) / kShareSteps;
   }
 }
 
@@ -69,7 +72,7 @@ KindLoad Workload::load_of(const Kind& kind) const {
       const float share = unit_share_[lane] * static_cast<float>(use.amount);
       if (use.offset == 0) load.at_issue[lane] = share;
       if (use.offset + use.length > 1) load.held[lane] = share;
-      if (problem_->capacity[use.resource] > 2) continue;
+      if (problem_->capacity[use.resource] > kNarrowCapacity) continue;
       if (use.resource == kind.unit) load.narrow_lanes[0] = static_cast<std::uint8_t>(lane);
       if (use.resource == problem_->resource_count() - 1)
         load.narrow_lanes[1] = static_cast<std::uint8_t>(lane);
@@ -77,8 +80,8 @@ KindLoad Workload::load_of(const Kind& kind) const {
   }
   load.total = load.at_issue + load.held * static_cast<float>(load.occupancy - 1);
   load.unused = load.total > 0 ? Lanes{} : all_lanes(kFarBelow);
-  while (load.like < count_of(kinds_) && !same_lanes(kinds_[load.like].total, load.total))
-    ++load.like;
+  while (load.same_load < count_of(kinds_) && !same_lanes(kinds_[load.same_load].total, load.total))
+    ++load.same_load;
   return load;
 }
 

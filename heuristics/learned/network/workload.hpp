@@ -13,8 +13,10 @@ namespace supersched {
 
 /// Longer latencies and occupancies count as this, which bounds the size of the estimates' tables.
 inline constexpr Cycle kLongestSeen = 64;
+/// A resource with at most this many units is narrow, and the placement keeps track of it.
+inline constexpr int kNarrowCapacity = 2;
 
-/// A bit for each resource.
+/// Each resource has a bit.
 using ResourceSet = std::uint64_t;
 
 inline ResourceSet unit_of(const Problem& problem, Index node) {
@@ -23,14 +25,14 @@ inline ResourceSet unit_of(const Problem& problem, Index node) {
 }
 
 struct KindLoad {
-  Lanes at_issue{};  ///< In its issue cycle.
-  Lanes held{};      ///< In each later cycle of its occupancy.
+  Lanes at_issue{};
+  Lanes held{};  ///< It takes this in each later cycle of its occupancy.
   Lanes total{};
-  Lanes unused{};  ///< kFarBelow in the lanes that it leaves alone, and otherwise 0.
+  Lanes unused{};  ///< This is kFarBelow in the lanes that it leaves alone, and otherwise 0.
   Cycle occupancy = 1;
-  bool serializing = false;  ///< And so keeps others out: on a single-issue machine none is.
-  Index like = 0;            ///< The first kind with the same load.
-  /// The lanes of its unit and of the issue slots; kLaneCount if that is no lane of few units.
+  bool serializing = false;  ///< It keeps others out, so on a single-issue machine this is false.
+  Index same_load = 0;       ///< This is the first kind with the same total.
+  /// These are the lanes of its unit and of the issue slots, or kLaneCount if they are not narrow.
   std::array<std::uint8_t, 2> narrow_lanes{kLaneCount, kLaneCount};
 };
 
@@ -39,12 +41,12 @@ class Workload {
   struct Facts {
     /// Bit b is set if the node b + 1 places further on in the graph's order is a descendant.
     std::uint64_t near_descendants = 0;
-    ResourceSet feeds = 0;  ///< The units of its successors, other than its own.
-    Index rank = 0;         ///< In the graph's order.
+    ResourceSet feeds = 0;  ///< Its successors run on these units, other than its own.
+    Index rank = 0;         ///< This is its place in the graph's order.
     Index first_arc = 0;
     Index arc_count = 0;
-    std::int16_t descendants = 0;  ///< The near ones.
-    std::int16_t latency = 0;      ///< The longest to a successor.
+    std::int16_t descendants = 0;  ///< Only the near ones count.
+    std::int16_t latency = 0;      ///< This is its longest to a successor.
   };
 
   /// The problem outlives it.
@@ -55,14 +57,13 @@ class Workload {
     return kinds_[problem_->nodes[node].kind];
   }
   [[nodiscard]] const Facts& facts(Index node) const { return facts_[node]; }
-  /// With the latencies lengthened where the two ends cannot be that close.
+  /// Their latencies are lengthened where the two ends cannot be that close.
   [[nodiscard]] std::span<const Arc> successors(Index node) const {
     return std::span(arcs_).subspan(facts_[node].first_arc, facts_[node].arc_count);
   }
 
-  /// What one unit takes of a cycle; 0 in a lane with no resource.
+  /// One unit is this share of its resource. A lane with no resource has 0.
   [[nodiscard]] Lanes unit_share() const { return unit_share_; }
-  /// What is taken in a cycle.
   [[nodiscard]] Lanes taken(const ListState& state, Cycle cycle) const;
 
  private:
