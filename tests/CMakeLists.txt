@@ -39,8 +39,16 @@ supersched_test(cli supersched_formats nlohmann_json::nlohmann_json)
 add_dependencies(test_cli supersched)
 target_compile_definitions(test_cli PRIVATE SUPERSCHED_PROGRAM_DIR="$<TARGET_FILE_DIR:supersched>")
 
+# A test case that starts threads says so in its name. A filter that matches nothing must fail.
+if(CMAKE_BUILD_TYPE STREQUAL Thread)
+  foreach(folder solver learning library)
+    add_test(NAME ${folder}_threads COMMAND test_${folder} --test-case=*thread*)
+    set_tests_properties(${folder}_threads PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+  endforeach()
+endif()
+
 if(CMAKE_BUILD_TYPE STREQUAL Fuzz)
   add_executable(fuzz_readers fuzz/fuzz_readers.cpp)
   supersched_configure(fuzz_readers)
-  target_link_libraries(fuzz_readers PRIVATE supersched_compiler -fsanitize=fuzzer)
+  target_link_libraries(fuzz_readers PRIVATE supersched_formats -fsanitize=fuzzer)
 endif()

@@ -5,7 +5,8 @@
 #include "heuristics/learned/network/shortlist.hpp"
 
 // Wider vectors halve the time. Each sum is taken in the same order, so the results are the same.
-#if defined(__x86_64__) && defined(__GLIBC__)
+// Checked builds do without: the loader would choose the clone before ThreadSanitizer has started.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(SUPERSCHED_CHECKED)
 #define SUPERSCHED_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
 #else
 #define SUPERSCHED_WIDE_VECTORS
