@@ -24,10 +24,9 @@ Table weights_table(const Evolution& evolution) {
                           "only drifts.",
                           cost, 100 * (1 - cost / evolution.best_at_start))};
   for (Index t = 0; t < kTermCount; ++t) {
-    std::vector<double> weights;
-    for (const ScoredPolynomial& string : best) weights.push_back(string.polynomial.weights[t]);
-    const Spread spread = spread_of(weights);
-    table.rows.push_back({t + 1, term_names()[t].name, Cell::number(weights.front(), 0),
+    const auto weight_in = [&](Index string) { return best[string].polynomial.weights[t]; };
+    const Spread spread = spread_of(count_of(best), weight_in);
+    table.rows.push_back({t + 1, term_names()[t].name, Cell::number(weight_in(0), 0),
                           Cell::number(spread.mean, 1), Cell::number(spread.deviation, 1),
                           term_names()[t].reading});
   }

@@ -24,10 +24,66 @@ class TreeLearner {
   TreeLearner(const PairValues& training, const PairValues& validation)
       : tests_(tests_for(training)), training_(training, tests_), validation_(validation, tests_) {}
 
-  void filter(LearnedTree& result) const;
+  void filter(LearnedTree& result) const {
+    const KeyedSubset empty = keyed({});
+    std::vector<RankedFeature> strong;
+    std::vector<RankedFeature> weak;
+    for (Index f = 0; f < count_of(tests_); ++f) {
+      const auto same = [&](const RankedFeature& kept) {
+        return training_.correlated(kept.feature, f);
+      };
+      if (std::ranges::any_of(strong, same) || std::ranges::any_of(weak, same)) {
+        result.correlated.push_back(f);
+        continue;
+      }
+      const FeatureSubset alone = extend(empty, f);
+      const Gain gain = gain_of(training_.tally(alone.features), 0);
+      (alone.error < kNearlyRandom ? strong : weak)
+          .push_back({f, alone.error, gain.information, gain.ratio});
+    }
+    result.ranking = strong;
+    for (const RankedFeature& feature : weak) {
+      if (helps_another(feature, strong)) {
+        result.ranking.push_back(feature);
+      } else {
+        result.irrelevant.push_back(feature.feature);
+      }
+    }
+  }
+
   [[nodiscard]] std::vector<FeatureSubset> search(std::span<const RankedFeature> usable,
-                                                  const BeamOptions& options) const;
-  [[nodiscard]] DecisionTree grow_on_both(std::span<const Index> features) const;
+                                                  const BeamOptions& options) const {
+    const int depth = std::min(options.depth, count_of(usable));
+    std::vector<FeatureSubset> finalists;
+    std::vector<FeatureSubset> beam(1);
+    for (int level = 0; level < depth; ++level) {
+      std::vector<FeatureSubset> wider;
+      std::set<std::set<Index>> tried;
+      for (Index b = 0; b < count_of(beam); ++b) {
+        options.on_progress((level + 1.0 * b / count_of(beam)) / depth);
+        const KeyedSubset base = keyed(beam[b].features);
+        for (const RankedFeature& next : usable) {
+          std::set<Index> subset(base.features.begin(), base.features.end());
+          if (subset.insert(next.feature).second && tried.insert(subset).second) {
+            wider.push_back(extend(base, next.feature));
+          }
+        }
+      }
+      std::ranges::stable_sort(wider, {},
+                               [](const FeatureSubset& l) { return std::pair(l.error, l.nodes); });
+      wider.resize(std::min(count_of(wider), options.width));
+      beam = std::move(wider);
+      const Index kept = std::min(count_of(beam), kFinalistsPerLevel);
+      finalists.insert(finalists.end(), beam.begin(), beam.begin() + kept);
+    }
+    return finalists;
+  }
+
+  [[nodiscard]] DecisionTree grow_on_both(std::span<const Index> features) const {
+    std::vector<InstanceGroup> groups = training_.tally(features);
+    std::ranges::copy(validation_.tally(features), std::back_inserter(groups));
+    return grow_tree(groups, tests_of(features));
+  }
 
  private:
   /// The pairs' keys are kept with a subset, so that each extension of it costs one pass.
@@ -40,102 +96,38 @@ class TreeLearner {
   [[nodiscard]] KeyedSubset keyed(const std::vector<Index>& features) const {
     return {features, training_.keys(features), validation_.keys(features)};
   }
-  [[nodiscard]] std::vector<FeatureTest> tests_of(std::span<const Index> features) const;
-  [[nodiscard]] FeatureSubset extend(const KeyedSubset& base, Index feature) const;
+
+  [[nodiscard]] std::vector<FeatureTest> tests_of(std::span<const Index> features) const {
+    std::vector<FeatureTest> tests;
+    for (const Index f : features) tests.push_back(tests_[f]);
+    return tests;
+  }
+
+  [[nodiscard]] FeatureSubset extend(const KeyedSubset& base, Index feature) const {
+    std::vector<Index> features = base.features;
+    features.push_back(feature);
+    const std::vector<FeatureTest> tests = tests_of(features);
+    std::vector<InstanceGroup> groups = training_.tally(features, base.training);
+    const DecisionTree tree = grow_tree(groups, tests);
+    const double error = error_rate(tree, validation_.tally(features, base.validation), tests);
+    return {std::move(features), error, tree.node_count()};
+  }
+
+  /// A weak feature helps a strong one if the two gain more together than apart.
   [[nodiscard]] bool helps_another(const RankedFeature& weak,
-                                   std::span<const RankedFeature> strong) const;
+                                   std::span<const RankedFeature> strong) const {
+    const KeyedSubset base = keyed({weak.feature});
+    const double own_gain = std::max(0.0, 0.5 - weak.error);
+    return std::ranges::any_of(strong, [&](const RankedFeature& other) {
+      return extend(base, other.feature).error <
+             (other.error - own_gain) * (1 - kSlightImprovement);
+    });
+  }
 
   std::vector<FeatureTest> tests_;
   PairSet training_;
   PairSet validation_;
 };
-
-std::vector<FeatureTest> TreeLearner::tests_of(std::span<const Index> features) const {
-  std::vector<FeatureTest> tests;
-  for (const Index f : features) tests.push_back(tests_[f]);
-  return tests;
-}
-
-FeatureSubset TreeLearner::extend(const KeyedSubset& base, Index feature) const {
-  std::vector<Index> features = base.features;
-  features.push_back(feature);
-  const std::vector<FeatureTest> tests = tests_of(features);
-  std::vector<InstanceGroup> groups = training_.tally(features, base.training);
-  const DecisionTree tree = grow_tree(groups, tests);
-  const double error = error_rate(tree, validation_.tally(features, base.validation), tests);
-  return {std::move(features), error, tree.node_count()};
-}
-
-/// A weak feature helps a strong one if the two gain more together than apart.
-bool TreeLearner::helps_another(const RankedFeature& weak,
-                                std::span<const RankedFeature> strong) const {
-  const KeyedSubset base = keyed({weak.feature});
-  const double own_gain = std::max(0.0, 0.5 - weak.error);
-  return std::ranges::any_of(strong, [&](const RankedFeature& other) {
-    return extend(base, other.feature).error < (other.error - own_gain) * (1 - kSlightImprovement);
-  });
-}
-
-void TreeLearner::filter(LearnedTree& result) const {
-  const KeyedSubset empty = keyed({});
-  std::vector<RankedFeature> strong;
-  std::vector<RankedFeature> weak;
-  for (Index f = 0; f < count_of(tests_); ++f) {
-    const auto same = [&](const RankedFeature& kept) {
-      return training_.correlated(kept.feature, f);
-    };
-    if (std::ranges::any_of(strong, same) || std::ranges::any_of(weak, same)) {
-      result.correlated.push_back(f);
-      continue;
-    }
-    const FeatureSubset alone = extend(empty, f);
-    const Gain gain = gain_of(training_.tally(alone.features), 0);
-    (alone.error < kNearlyRandom ? strong : weak)
-        .push_back({f, alone.error, gain.information, gain.ratio});
-  }
-  result.ranking = strong;
-  for (const RankedFeature& feature : weak) {
-    if (helps_another(feature, strong)) {
-      result.ranking.push_back(feature);
-    } else {
-      result.irrelevant.push_back(feature.feature);
-    }
-  }
-}
-
-std::vector<FeatureSubset> TreeLearner::search(std::span<const RankedFeature> usable,
-                                               const BeamOptions& options) const {
-  const int depth = std::min(options.depth, count_of(usable));
-  std::vector<FeatureSubset> finalists;
-  std::vector<FeatureSubset> beam(1);
-  for (int level = 0; level < depth; ++level) {
-    std::vector<FeatureSubset> wider;
-    std::set<std::set<Index>> tried;
-    for (Index b = 0; b < count_of(beam); ++b) {
-      options.on_progress((level + 1.0 * b / count_of(beam)) / depth);
-      const KeyedSubset base = keyed(beam[b].features);
-      for (const RankedFeature& next : usable) {
-        std::set<Index> subset(base.features.begin(), base.features.end());
-        if (subset.insert(next.feature).second && tried.insert(subset).second) {
-          wider.push_back(extend(base, next.feature));
-        }
-      }
-    }
-    std::ranges::stable_sort(wider, {},
-                             [](const FeatureSubset& l) { return std::pair(l.error, l.nodes); });
-    wider.resize(std::min(count_of(wider), options.width));
-    beam = std::move(wider);
-    const Index kept = std::min(count_of(beam), kFinalistsPerLevel);
-    finalists.insert(finalists.end(), beam.begin(), beam.begin() + kept);
-  }
-  return finalists;
-}
-
-DecisionTree TreeLearner::grow_on_both(std::span<const Index> features) const {
-  std::vector<InstanceGroup> groups = training_.tally(features);
-  std::ranges::copy(validation_.tally(features), std::back_inserter(groups));
-  return grow_tree(groups, tests_of(features));
-}
 
 std::pair<double, double> priced(const FeatureSubset& level) {
   const double price = 1 + kPricePerNode * level.nodes;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 namespace supersched {
 
@@ -12,15 +11,19 @@ struct Spread {
   double deviation = 0;
 };
 
-/// There is at least one value.
-inline Spread spread_of(std::span<const double> values) {
-  const auto count = static_cast<double>(values.size());
-  double sum = 0;
-  for (const double value : values) sum += value;
-  const double mean = sum / count;
+/// Describes `value_of(i)` for each `i` below `count`, which is at least 1.
+template <class ValueOf>
+Spread spread_of(int count, ValueOf value_of) {
+  Spread spread{.largest = static_cast<double>(value_of(0))};
+  for (int i = 0; i < count; ++i) {
+    spread.largest = std::max<double>(spread.largest, value_of(i));
+    spread.mean += value_of(i);
+  }
+  spread.mean /= count;
   double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return {std::ranges::max(values), mean, std::sqrt(squares / count)};
+  for (int i = 0; i < count; ++i) squares += std::pow(value_of(i) - spread.mean, 2);
+  spread.deviation = std::sqrt(squares / count);
+  return spread;
 }
 
 }  // namespace supersched

@@ -1,4 +1,4 @@
-// A libFuzzer target for every reader, and for validation. docs/formats.md tells how to run it.
+// A libFuzzer target for every reader, and for validation. scripts/fuzz runs it.
 #include <cstdlib>
 #include <string>
 

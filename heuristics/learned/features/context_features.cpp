@@ -60,19 +60,13 @@ double count_edges(const Subject& s, bool within_type) {
   return count;
 }
 
-template <class Value>
-Spread spread_over_instructions(const Subject& s, Value value) {
-  std::vector<double> values;
-  for (const Index i : all_instructions(s)) values.push_back(value(i));
-  return spread_of(values);
-}
-
 Spread distance_spread(const Subject& s) {
-  return spread_over_instructions(s, [&](Index i) { return s.facts.to_leaf(i); });
+  return spread_of(s.problem().instruction_count, [&](Index i) { return s.facts.to_leaf(i); });
 }
 
 Spread latency_spread(const Subject& s) {
-  return spread_over_instructions(s, [&](Index i) { return s.problem().nodes[i].latency; });
+  return spread_of(s.problem().instruction_count,
+                   [&](Index i) { return s.problem().nodes[i].latency; });
 }
 
 /// The thesis does not define ILP. We count the instructions that share each earliest cycle.
@@ -80,7 +74,7 @@ Spread parallelism_spread(const Subject& s) {
   std::vector<double> in_cycle(s.facts.length() + 1);
   for (const Index i : all_instructions(s)) ++in_cycle[s.facts.earliest(i)];
   std::erase(in_cycle, 0.0);
-  return spread_of(in_cycle);
+  return spread_of(count_of(in_cycle), [&](Index k) { return in_cycle[k]; });
 }
 
 }  // namespace
@@ -98,22 +92,18 @@ void define_block_features(Definitions& table) {
             [](S s) { return count_edges(s, false); });
   table.add("edges_within_types", "edges between instructions of one type",
             [](S s) { return count_edges(s, true); });
-  table.add("max_critical_path", "largest critical_path in the block",
-            [](S s) { return distance_spread(s).largest; });
-  table.add("mean_critical_path", "mean of critical_path over the block",
-            [](S s) { return distance_spread(s).mean; });
-  table.add("sd_critical_path", "standard deviation of critical_path over the block",
-            [](S s) { return distance_spread(s).deviation; });
-  table.add("max_ilp", "most instructions that share an earliest_start",
-            [](S s) { return parallelism_spread(s).largest; });
-  table.add("mean_ilp", "mean number of instructions that share an earliest_start",
-            [](S s) { return parallelism_spread(s).mean; });
-  table.add("sd_ilp", "standard deviation of the number that share an earliest_start",
-            [](S s) { return parallelism_spread(s).deviation; });
-  table.add("max_latency", "largest latency in the block",
-            [](S s) { return latency_spread(s).largest; });
-  table.add("mean_latency", "mean latency in the block",
-            [](S s) { return latency_spread(s).mean; });
+  const auto add_spread = [&](const std::string& name, const std::string& of, Spread (*spread)(S),
+                              bool with_deviation) {
+    table.add("max_" + name, "largest " + of, [=](S s) { return spread(s).largest; });
+    table.add("mean_" + name, "mean " + of, [=](S s) { return spread(s).mean; });
+    if (!with_deviation) return;
+    table.add("sd_" + name, "standard deviation of the " + of,
+              [=](S s) { return spread(s).deviation; });
+  };
+  add_spread("critical_path", "critical_path in the block", distance_spread, true);
+  add_spread("ilp", "number of instructions that share an earliest_start", parallelism_spread,
+             true);
+  add_spread("latency", "latency in the block", latency_spread, false);
   table.add_by_type("initial_excess_{}",
                     "{} instructions less their slots within the block's critical path",
                     initial_excess);
