@@ -1,18 +1,24 @@
 #include "cli/assembly_arguments.hpp"
 
-#include <filesystem>
-
 #include "cli/batch_arguments.hpp"
-#include "cli/side_files.hpp"
-#include "models/input_error.hpp"
+#include "cli/output_files.hpp"
 
 namespace supersched::cli {
 
 void AssemblyArguments::declare(Options& options) {
-  options.add("FILE", file, "AArch64 or RISC-V assembly from clang or GCC, or - for standard input")
+  options_ = &options;
+  options
+      .add("FILE", file,
+           "AArch64 or RISC-V assembly, compiled or written by hand, or - for standard input")
       .required();
-  options.add("--cpu C", cpu, "An in-order CPU, as -mcpu names it: cortex-a55, sifive-u74, ...")
+  options
+      .add("--cpu C", cpu,
+           "An in-order CPU, as -mcpu names it: cortex-a55, cortex-a510+crypto, sifive-u74, ...")
       .required();
+  options.add("-I,--include FOLDER", source.preprocessor.include_folders,
+              "Where #include and .include also look; may be repeated");
+  options.add("-D,--define NAME[=VALUE]", source.preprocessor.defines,
+              "A macro for the C preprocessor, which reads .S files; may be repeated");
   options.add("--function NAME", source.regions.functions, "Only this function; may be repeated");
   options.add("--no-volatile", source.regions.no_volatile,
               "Promise that no load is volatile or a relaxed atomic, so that loads may pass loads");
@@ -25,14 +31,11 @@ void AssemblyArguments::declare(Options& options) {
   options.add("--basic-blocks", source.regions.basic_blocks, "End a region at every branch");
 }
 
-void AssemblyArguments::require_new(const std::string& path) const {
-  require_writable(path);
-  for (const std::string& input : {file, source.branch_counts}) {
-    std::error_code missing;
-    if (std::filesystem::equivalent(path, input, missing)) {
-      throw InputError("cannot write " + path + ": this command also reads it");
-    }
-  }
+void AssemblyArguments::require_safe_outputs(const assembly::SourceFile& read) const {
+  Options all = *options_;
+  std::vector<std::string> included = read.listing.included;
+  all.add("FILE", included, "");
+  cli::require_safe_outputs(all);
 }
 
 }  // namespace supersched::cli

@@ -8,15 +8,19 @@
 
 namespace supersched::cli {
 
-struct AssemblyArguments {
+class AssemblyArguments {
+ public:
   std::string file;
   std::string cpu;
   assembly::SourceOptions source;
 
   void declare(Options& options);
 
-  /// Throws InputError if the path cannot be written, or is one of the files read.
-  void require_new(const std::string& path) const;
+  /// Applies the rule for outputs again, now that the files which the source includes are known.
+  void require_safe_outputs(const assembly::SourceFile& read) const;
+
+ private:
+  const Options* options_ = nullptr;
 };
 
 }  // namespace supersched::cli

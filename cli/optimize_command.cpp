@@ -4,7 +4,7 @@
 
 #include "cli/assembly_arguments.hpp"
 #include "cli/batch_arguments.hpp"
-#include "cli/side_files.hpp"
+#include "cli/output_files.hpp"
 #include "cli/terminal.hpp"
 #include "workflows/assembly/optimize_report.hpp"
 
@@ -15,11 +15,15 @@ class OptimizeCommand final : public Command {
  public:
   void declare(Options& options) override {
     arguments_.declare(options);
-    options.add("-o,--output FILE", output_,
-                "For the reordered assembly, or - for standard output. Without it, only the report "
-                "is printed");
-    options.add("--exact-lines", exact_lines_,
-                "With -g: add .loc lines, so that every instruction keeps its source line");
+    options
+        .add("-o,--output FILE", output_,
+             "For the reordered assembly, or - for standard output. Without it, only the report "
+             "is printed")
+        .writes(OutputKind::kAssembly);
+    options
+        .add("--exact-lines", exact_lines_,
+             "Has no effect: every instruction keeps its source line")
+        .advanced();
     batch_.default_time_limit = 1;
     batch_.declare_limits(options);
     options.add("--total-time S", batch_.total_time,
@@ -34,17 +38,16 @@ class OptimizeCommand final : public Command {
   }
 
   ExitStatus run() override {
-    if (!output_.empty()) arguments_.require_new(output_);
     const auto decoder = assembly::open_decoder(arguments_.cpu);
     const assembly::SourceFile source(arguments_.file, *decoder, arguments_.source);
-    const auto reorderings =
+    arguments_.require_safe_outputs(source);
+    auto reorderings =
         shuffle_seed_ ? assembly::shuffle_regions(source, *shuffle_seed_) : optimize(source);
+    const std::string text = assembly::validated_text(
+        source, reorderings, {arguments_.source.regions.no_volatile}, failed_);
     const std::string report = batch_.json ? assembly::report_as_json(source, reorderings)
                                            : assembly::report_for_terminal(source, reorderings);
-    if (!output_.empty()) {
-      const std::string text = assembly::rewritten_text(source, reorderings, exact_lines_);
-      output_ == "-" ? print(text) : write_file(output_, text);
-    }
+    if (!output_.empty()) write_file(output_, text);
     output_ == "-" ? fmt::print(stderr, "{}", report) : print(report);
     return status_;
   }
@@ -54,7 +57,8 @@ class OptimizeCommand final : public Command {
     constexpr double kSeconds = 40;
     constexpr double kInstructions = 30'000;
     double instructions = 0;
-    for (const assembly::Region& region : source.regions) instructions += count_of(region.lines);
+    for (const assembly::CodeRegion& region : source.regions)
+      instructions += count_of(region.statements);
     return kSeconds * std::max(1.0, instructions / kInstructions);
   }
 
@@ -70,10 +74,7 @@ class OptimizeCommand final : public Command {
       bar.show(progress.share, fmt::format("{} of {} regions, {} open", progress.done,
                                            source.regions.size(), progress.unsettled));
     };
-    return assembly::optimize_regions(source, options, [&](std::string_view error) {
-      complain(error);
-      status_ = ExitStatus::kSomeFailed;
-    });
+    return assembly::optimize_regions(source, options, failed_);
   }
 
   AssemblyArguments arguments_;
@@ -82,14 +83,20 @@ class OptimizeCommand final : public Command {
   bool exact_lines_ = false;
   std::optional<std::uint64_t> shuffle_seed_;
   ExitStatus status_ = ExitStatus::kSuccess;
+  std::function<void(std::string_view)> failed_ = [this](std::string_view error) {
+    complain(error);
+    status_ = ExitStatus::kSomeFailed;
+  };
 };
 
 const Registration<OptimizeCommand> kOptimize({
     .name = "optimize",
-    .summary = "Reorder a compiler's assembly into the fastest order for an in-order CPU",
+    .summary = "Reorder assembly into the fastest order for an in-order CPU",
     .examples = R"(
         # After: clang -O3 -mcpu=cortex-a55 -S kernel.c
         supersched optimize kernel.s --cpu cortex-a55 -o kernel.opt.s
+        # A hand-written file, with its headers and macros
+        supersched optimize kernel.S --cpu cortex-a55 -I include -D BITDEPTH=8 -o kernel.opt.S
         # One function, with loads free to pass each other and a minute for each region
         supersched optimize kernel.s --cpu cortex-a55 --function idct --no-volatile -t 60 -o kernel.opt.s)",
 });

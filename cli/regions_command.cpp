@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "cli/batch_arguments.hpp"
+#include "cli/output_files.hpp"
 #include "cli/report_arguments.hpp"
-#include "cli/side_files.hpp"
 #include "cli/terminal.hpp"
 #include "formats/model_file.hpp"
 #include "models/input_error.hpp"
@@ -41,7 +41,8 @@ class RegionsCommand : public Command {
     batch_.declare_limits(options);
     options.add("--json", batch_.json, "Print the report as one JSON object");
     options.add("--csv", csv_, "Print the report as CSV, a line for each cell");
-    options.add("--html FILE", html_, "Also write the report as a self-contained page, with plots");
+    options.add("--html FILE", html_, "Also write the report as a self-contained page, with plots")
+        .writes(OutputKind::kPage);
   }
 
   ExitStatus run() override {
@@ -83,7 +84,6 @@ class RegionsCommand : public Command {
   }
 
   [[nodiscard]] ExitStatus report(const Machine& machine) const {
-    require_safe_to_write(html_, {batch_.files, batch_.machine_names, {heuristic_}});
     const Heuristic heuristic = find_heuristic(heuristic_.empty() ? "treegion" : heuristic_);
     RegionStudy study(kind_.empty()
                           ? std::vector{kBasicBlocks, kLinearRegions, with_growth(kSuperblocks),

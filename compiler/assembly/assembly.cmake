@@ -17,17 +17,19 @@ endif()
 enable_language(C) # LLVM's package file runs C checks.
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19/lib/cmake/llvm)
 
-add_library(supersched_llvm_target STATIC ${CMAKE_CURRENT_LIST_DIR}/llvm/target.cpp)
+set(reader_sources reader.cpp recorder.cpp target.cpp)
+list(TRANSFORM reader_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/llvm/)
+add_library(supersched_llvm_target STATIC ${reader_sources})
 target_include_directories(supersched_llvm_target SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_include_directories(supersched_llvm_target PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(
   supersched_llvm_target
-  PUBLIC LLVMAArch64AsmParser LLVMAArch64Desc LLVMAArch64Info LLVMRISCVAsmParser LLVMRISCVDesc
-         LLVMRISCVInfo LLVMMCParser LLVMMCA)
+  PUBLIC LLVMAArch64AsmParser LLVMAArch64Desc LLVMAArch64Disassembler LLVMAArch64Info
+         LLVMRISCVAsmParser LLVMRISCVDesc LLVMRISCVDisassembler LLVMRISCVInfo LLVMMCParser LLVMMCA)
 
 add_library(supersched_llvm MODULE ${CMAKE_CURRENT_LIST_DIR}/llvm/cpu_model.cpp
                                    ${CMAKE_CURRENT_LIST_DIR}/llvm/module.cpp)
-target_link_libraries(supersched_llvm PRIVATE supersched_llvm_target)
+target_link_libraries(supersched_llvm PRIVATE supersched_llvm_target supersched_validator)
 target_link_options(supersched_llvm PRIVATE LINKER:--gc-sections,--exclude-libs,ALL)
 set_target_properties(supersched_llvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS supersched_llvm LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/supersched)

@@ -1,8 +1,11 @@
 #include "compiler/assembly/barriers.hpp"
 
 #include <algorithm>
+#include <optional>
 
-#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/predicate.hpp>
+
+#include "compiler/assembly/rigid_code.hpp"
 
 namespace supersched::assembly {
 namespace {
@@ -17,68 +20,246 @@ bool holds_any(std::string_view text, Texts parts) {
   return std::ranges::any_of(parts, [&](auto part) { return text.find(part) < text.size(); });
 }
 
-Barrier aarch64_barrier(std::string_view text, std::string_view previous) {
-  if (holds_any(text, {":tlsdesc", ":tprel", ":dtprel", ":gottprel", ":tlsgd", ":tlsld"})) {
-    return Barrier::kThreadLocal;
+struct Verdict {
+  Barrier barrier;
+  std::string_view reason;
+};
+
+constexpr Verdict kTls{Barrier::kThreadLocal, "the linker may rewrite its sequence"};
+constexpr Verdict kOrdering{Barrier::kAtomic, "it orders memory"};
+constexpr Verdict kSideEffects{Barrier::kSystem, "it has effects that its operands do not show"};
+
+std::optional<Verdict> aarch64_verdict(std::string_view text) {
+  if (holds_any(text, {":tlsdesc", ":tprel", ":dtprel", ":gottprel", ":tlsgd", ":tlsld"}))
+    return kTls;
+  if (starts_with_any(text, {"lda", "ldx", "ldlar", "ldiapp", "stl", "stilp", "stx", "cas", "swp",
+                             "dmb", "dsb", "isb", "clrex"})) {
+    return kOrdering;
   }
-  if (starts_with_any(text, {"lda", "ldx", "ldlar", "stl", "stx", "cas", "swp", "dmb", "dsb", "isb",
-                             "clrex"})) {
-    return Barrier::kAtomic;
+  if (starts_with_any(text, {"nop", "bti", "hint"})) {
+    return Verdict{Barrier::kSystem, "it is a hint, and may be there for its place"};
   }
-  if (starts_with_any(text, {"msr", "mrs", "pac", "aut", "xpac"})) return Barrier::kSystem;
-  return text.starts_with("movprfx") || previous == "movprfx" ? Barrier::kPositional
-                                                              : Barrier::kNone;
+  if (starts_with_any(text, {"msr", "mrs", "pac", "aut", "xpac", "cterm"})) return kSideEffects;
+  if (text.starts_with("movprfx")) return Verdict{Barrier::kPositional, "it is a prefix"};
+  return std::nullopt;
 }
 
-Barrier riscv_barrier(std::string_view text, bool anchored) {
-  if (holds_any(text, {"%tprel", "%tls"}) || text.starts_with("la.tls")) {
-    return Barrier::kThreadLocal;
-  }
-  if (starts_with_any(text, {"lr.", "sc.", "amo", "fence"})) return Barrier::kAtomic;
-  // A vector operand stands for a group of registers, whose size only the last vsetvli tells.
-  if (text.starts_with('v')) return Barrier::kUnmodelled;
-  // Its label is what the other half of the address is relative to.
-  return text.starts_with("auipc") != anchored ? Barrier::kPositional : Barrier::kNone;
+std::optional<Verdict> riscv_verdict(std::string_view text) {
+  if (holds_any(text, {"%tprel", "%tls"})) return kTls;
+  if (starts_with_any(text, {"lr.", "sc.", "amo", "fence"})) return kOrdering;
+  if (!text.starts_with('v')) return std::nullopt;
+  return Verdict{Barrier::kUnmodelled, "its register groups depend on the last vsetvli"};
 }
 
-Barrier barrier_in_tables(const Operation& operation) {
-  if (operation.loads && operation.stores) return Barrier::kAtomic;
-  if (operation.machine_class == kNoClass) return Barrier::kUnmodelled;
-  if (operation.flow == Flow::kJump || operation.flow == Flow::kIndirect) return Barrier::kNone;
-  const bool does_nothing_known =
-      operation.writes.empty() && !operation.stores && operation.flow == Flow::kNext;
-  return operation.has_side_effects || does_nothing_known ? Barrier::kSystem : Barrier::kNone;
+std::optional<Verdict> verdict_on(const Operation& it, const Decoder& decoder) {
+  const std::string_view text = it.instruction.op;
+  if (auto listed = decoder.is_arm() ? aarch64_verdict(text) : riscv_verdict(text)) return listed;
+  if (it.is_call()) return std::nullopt;
+  // LLVM says of most system instructions that they load and store.
+  if (it.memory.reads && it.memory.writes) {
+    return it.memory.base != kNoRegister && !it.mnemonic().starts_with("prf") ? kOrdering
+                                                                              : kSideEffects;
+  }
+  if (it.instruction.class_name.empty())
+    return Verdict{Barrier::kUnmodelled, "the CPU's model lacks it"};
+  if (it.transfers_control()) return std::nullopt;
+  if (it.is_fixed || (it.defs.empty() && !it.memory.writes)) return kSideEffects;
+  return std::nullopt;
 }
+
+/// The CPU runs these as one if the second directly follows the first and reads its result.
+struct FusedPair {
+  std::string_view feature;
+  std::string_view first;
+  std::string_view second;
+};
+
+constexpr std::array kFusedPairs{
+    FusedPair{"fuse-aes", "aese", "aesmc"},       FusedPair{"fuse-aes", "aesd", "aesimc"},
+    FusedPair{"fuse-adrp-add", "adrp", "add"},    FusedPair{"fuse-literals", "mov", "movk"},
+    FusedPair{"fuse-literals", "movk", "movk"},   FusedPair{"lui-addi-fusion", "lui", "addi"},
+    FusedPair{"lui-addi-fusion", "lui", "addiw"}, FusedPair{"auipc-addi-fusion", "auipc", "addi"},
+};
+
+class SafetyRules {
+ public:
+  explicit SafetyRules(Listing& listing) : listing_(listing), decoder_(*listing.decoder) {
+    std::ranges::copy_if(kFusedPairs, std::back_inserter(fused_),
+                         [&](const FusedPair& pair) { return decoder_.has_feature(pair.feature); });
+  }
+
+  void set_barriers(Index k) {
+    Statement& statement = listing_.statements[k];
+    if (statement.kind == StatementKind::kLabel && statement.symbol != kNone &&
+        listing_.uses[statement.symbol].record && !listing_.symbols[statement.symbol].is_function) {
+      hold_next(k, "a table in a special section names it");
+    }
+    if (statement.kind == StatementKind::kAnchor) anchored_ = listing_.next_content[k];
+    if (statement.operations.empty()) return;
+    for (const Operation& it : statement.operations) {
+      if (const auto verdict = verdict_on(it, decoder_)) {
+        statement.make_barrier(verdict->barrier, verdict->reason);
+      }
+    }
+    const Operation& last = statement.operations.back();
+    if (last.is_call()) statement.kind = StatementKind::kOpaque;
+    if (last.mnemonic() == "movprfx") hold_next(k, "it follows a prefix");
+    // The other half of the address is relative to the label of the auipc.
+    if ((last.mnemonic() == "auipc") != (anchored_ == k)) {
+      statement.make_barrier(Barrier::kPositional, "an auipc needs a label that moves with it");
+    }
+  }
+
+  /// A handler sees the registers as they are at whichever access throws, and GCC's
+  /// -fnon-call-exceptions lets any do so. An entry of a call-site table is three values: the
+  /// range's start less a base, its end less its start, and the handler less the base, or 0 for
+  /// none.
+  void hold_throwing_accesses() {
+    const std::vector<Statement>& all = listing_.statements;
+    for (Index k = 0; k < count_of(all); ++k) {
+      if (!listing_.section_of(all[k]).starts_with(".gcc_except_table")) continue;
+      const auto [start, base] = labels_in(k);
+      if (start == kNone || listing_.section_of(all[start]) == listing_.section_of(all[k]))
+        continue;
+      const Index length = listing_.next_content[k];
+      const auto [end, from] = labels_in(length);
+      if (base == kNone || from != start || end == kNone) {
+        const FunctionRange& whole = listing_.function_at(start);
+        if (listing_.code_label(all[start].symbol) != kNone) hold_accesses(whole.first, whole.end);
+      } else if (k = listing_.next_content[length]; k == kNone) {
+        return;
+      } else if (!all[k].references.empty()) {
+        hold_accesses(start, end);
+      }
+    }
+  }
+
+  /// An unwind directive describes all that ran before it, and most of all the last instruction.
+  /// With that one and every change of the frame's base fixed, the description holds at every
+  /// instruction.
+  void fix_frame(const FunctionRange& range) {
+    const auto statements = std::span(listing_.statements).first(range.end).subspan(range.first);
+    const bool has_frame_pointer = std::ranges::any_of(
+        statements, [&](const Statement& it) { return may_unwind_by_frame_pointer(it); });
+    Operation* last = nullptr;
+    for (Statement& statement : statements) {
+      if (last != nullptr &&
+          (statement.kind == StatementKind::kUnwind || is_unwind_label(statement))) {
+        last->is_fixed = true;
+      }
+      for (Operation& it : statement.operations) {
+        last = &it;
+        it.is_fixed =
+            it.is_fixed || std::ranges::any_of(it.defs, [&](Register reg) {
+              return reg == stack_pointer_ || (has_frame_pointer && reg == frame_pointer_);
+            });
+      }
+    }
+  }
+
+  void join_to_next(Index k) {
+    const Index next = listing_.next_content[k];
+    if (next == kNone || listing_.statements[next].operations.empty()) return;
+    const std::vector<Operation>& first = listing_.statements[k].operations;
+    Operation& second = listing_.statements[next].operations.front();
+    if (!first.empty() && is_fused(first.back(), second)) second.instruction.joined = true;
+  }
+
+  /// Cortex-A53 erratum 835769: a 64-bit multiply-add that directly follows a memory access may
+  /// give a wrong result. So each keeps the instruction that the compiler put before it.
+  [[nodiscard]] bool is_accumulate_erratum(const Operation& it) const {
+    return (decoder_.cpu().name == "cortex-a53" || decoder_.cpu().name == "generic") &&
+           starts_with_any(it.instruction.op,
+                           {"madd x", "msub x", "smaddl ", "smsubl ", "umaddl ", "umsubl "});
+  }
+
+  /// The global offset table and a constant section are neither volatile nor written.
+  [[nodiscard]] bool reads_constant(const Statement& it) const {
+    if (it.operations.back().memory.writes || it.references.size() != 1) return false;
+    const Symbol& symbol = listing_.symbols[it.references[0].symbol];
+    return holds_any(it.operations.back().instruction.op, {":got_lo12:"}) ||
+           (symbol.label != kNone && !symbol.is_global &&
+            listing_.sections[listing_.statements[symbol.label].section].is_constant);
+  }
+
+ private:
+  void hold_next(Index k, std::string_view reason) {
+    const Index next = listing_.next_content[k];
+    if (next == kNone || !listing_.statements[next].has_code()) return;
+    listing_.statements[next].make_barrier(Barrier::kPositional, reason);
+  }
+
+  /// The labels of a datum's first two symbols, or kNone.
+  [[nodiscard]] std::pair<Index, Index> labels_in(Index k) const {
+    if (k == kNone || listing_.statements[k].kind != StatementKind::kData) return {kNone, kNone};
+    const std::vector<Reference>& named = listing_.statements[k].references;
+    const auto label = [&](std::size_t r) {
+      return r < named.size() ? listing_.symbols[named[r].symbol].label : kNone;
+    };
+    return {label(0), label(1)};
+  }
+
+  /// No compiler lets an access to the function's own frame throw.
+  void hold_accesses(Index first, Index end) {
+    for (Index k = first; k < end; ++k) {
+      Statement& statement = listing_.statements[k];
+      for (const Operation& it : statement.operations) {
+        if (!it.accesses_memory() || it.is_call() || it.memory.base == stack_pointer_) continue;
+        statement.make_barrier(Barrier::kMayThrow, "an exception handler covers this access");
+      }
+    }
+  }
+
+  [[nodiscard]] bool is_fused(const Operation& first, const Operation& second) const {
+    return std::ranges::find_first_of(first.defs, second.uses) != first.defs.end() &&
+           std::ranges::any_of(fused_, [&](const FusedPair& pair) {
+             return first.mnemonic() == pair.first && second.mnemonic() == pair.second;
+           });
+  }
+
+  [[nodiscard]] bool is_unwind_label(const Statement& it) const {
+    return it.kind == StatementKind::kLabel && it.symbol != kNone &&
+           listing_.uses[it.symbol].unwind;
+  }
+
+  /// Tables that are written out as data, and expressions, may say anything.
+  [[nodiscard]] bool may_unwind_by_frame_pointer(const Statement& it) const {
+    if (is_unwind_label(it) || boost::iequals(it.first_word(), ".cfi_escape")) return true;
+    if (!boost::istarts_with(it.body, ".cfi_def_cfa") || boost::icontains(it.body, "_offset"))
+      return false;
+    const std::size_t first = it.body.find_first_not_of(" \t", it.first_word().size());
+    const std::string_view reg = std::string_view(it.body).substr(std::min(first, it.body.size()));
+    return !starts_with_any(reg, {"sp", "wsp", decoder_.is_arm() ? "31" : "2,"});
+  }
+
+  Listing& listing_;
+  const Decoder& decoder_;
+  Register stack_pointer_ = decoder_.register_named(decoder_.is_arm() ? "SP" : "X2");
+  Register frame_pointer_ = decoder_.register_named(decoder_.is_arm() ? "FP" : "X8");
+  std::vector<FusedPair> fused_;
+  Index anchored_ = kNone;  // The last anchor names this instruction.
+};
 
 }  // namespace
 
-Barrier barrier_of(const Line& line, std::span<const Operation> operations,
-                   std::string_view previous, Architecture architecture) {
-  const std::string text = boost::algorithm::to_lower_copy(std::string(line.statement));
-  const Barrier listed = architecture == Architecture::kAArch64
-                             ? aarch64_barrier(text, previous)
-                             : riscv_barrier(text, line.anchored);
-  if (listed != Barrier::kNone) return listed;
-  if (operations.empty()) return Barrier::kUnparsed;
-  if (operations.back().flow == Flow::kCall) return Barrier::kNone;
-  for (const Operation& operation : operations) {
-    if (const Barrier found = barrier_in_tables(operation); found != Barrier::kNone) return found;
-    if (operations.size() > 1 && operation.flow != Flow::kNext) return Barrier::kUnmodelled;
+void apply_safety_rules(Listing& listing, bool no_volatile) {
+  SafetyRules rules(listing);
+  for (Index k = 0; k < count_of(listing.statements); ++k) {
+    Statement& statement = listing.statements[k];
+    rules.set_barriers(k);
+    rules.join_to_next(k);
+    for (Operation& it : statement.operations) {
+      it.statement = k;
+      it.instruction.joined = it.instruction.joined || &it != statement.operations.data() ||
+                              rules.is_accumulate_erratum(it);
+      if (!it.accesses_memory()) continue;
+      if (rules.reads_constant(statement)) it.memory.alias = kConstantMemory;
+      it.memory.is_volatile = it.memory.alias != kConstantMemory && !no_volatile;
+    }
   }
-  return Barrier::kNone;
-}
-
-bool counts_on_distance(const Line& line, std::span<const Operation> operations) {
-  if (line.mnemonic() == ".reloc") return true;
-  if (!line.has_code()) return false;
-  const std::vector<std::string_view> words = words_of(line.statement);
-  return std::ranges::any_of(operations, &Operation::numeric_offset) ||
-         std::ranges::count(words, ".") > 0 ||
-         (lower_mnemonic(line) == "auipc" && !holds_any(line.statement, {"%"}));
-}
-
-std::string lower_mnemonic(const Line& line) {
-  return boost::algorithm::to_lower_copy(std::string(line.mnemonic()));
+  rules.hold_throwing_accesses();
+  for (const FunctionRange& range : listing.functions) rules.fix_frame(range);
+  hold_rigid_functions(listing);
 }
 
 }  // namespace supersched::assembly

@@ -1,5 +1,7 @@
 #include "compiler/assembly/branch_counts.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "formats/json.hpp"
@@ -15,29 +17,30 @@ double branch_count_from(Json field) {
 }
 
 /// A barrier may well be one.
-bool may_be_conditional(const Listing& listing, std::int64_t number) {
-  if (number < 1 || number > count_of(listing.lines)) return false;
-  const auto line = static_cast<Index>(number - 1);
-  const std::span<const Operation> operations = listing.operations(line);
-  return operations.empty() ? listing.lines[line].barrier != Barrier::kNone
-                            : operations.back().flow == Flow::kConditional;
+bool may_be_conditional(const Statement& it) {
+  return it.operations.empty() ? it.has_code() : it.operations.back().flow == Flow::kConditional;
 }
 
 }  // namespace
 
 BranchCounts read_branch_counts(const std::string& path, const Listing& listing) {
+  std::set<Index> branches;
+  for (const Statement& it : listing.statements) {
+    if (may_be_conditional(it)) branches.insert(it.line);
+  }
   BranchCounts counts;
   for_each_record({&path, 1}, [&](const Record& record) {
     const JsonDocument document(record);
     const JsonObject fields(document.root(), {"line", "taken", "not_taken"});
     const Index number = fields.at("line").integer();
-    if (!may_be_conditional(listing, number)) {
+    if (!branches.contains(number)) {
       throw InputError(fmt::format("line {} of the assembly is no conditional branch", number));
     }
-    BranchCount& count = counts[number - 1];
+    BranchCount& count = counts[number];
     count.taken += branch_count_from(fields.at("taken"));
     count.not_taken += branch_count_from(fields.at("not_taken"));
   });
+  if (counts.empty()) throw InputError(path + ": it has no branch counts");
   return counts;
 }
 

@@ -2,7 +2,8 @@
 
 #include <filesystem>
 
-#include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <dlfcn.h>
 #include <fmt/format.h>
 
@@ -11,7 +12,19 @@
 namespace supersched::assembly {
 namespace {
 
-const LlvmModule& load_llvm_module() {
+std::string in_order_names(std::span<const Cpu> cpus, Architecture architecture) {
+  std::vector<std::string_view> names;
+  for (const Cpu& cpu : cpus) {
+    if (cpu.architecture == architecture && cpu.model == Cpu::Model::kInOrder) {
+      names.emplace_back(cpu.name);
+    }
+  }
+  return fmt::to_string(fmt::join(names, ", "));
+}
+
+}  // namespace
+
+const LlvmModule& llvm_module() {
   namespace fs = std::filesystem;
   const fs::path program_folder = fs::read_symlink("/proc/self/exe").parent_path();
   for (const fs::path& folder : {program_folder, program_folder / SUPERSCHED_MODULE_FOLDER}) {
@@ -27,26 +40,16 @@ const LlvmModule& load_llvm_module() {
       "scripts/run, or install llvm-19-dev and configure with -DSUPERSCHED_LLVM=ON");
 }
 
-std::string in_order_names(std::span<const CpuName> cpus, Architecture architecture) {
-  std::vector<std::string_view> names;
-  for (const CpuName& cpu : cpus) {
-    if (cpu.architecture == architecture && cpu.model == CpuName::Model::kInOrder) {
-      names.emplace_back(cpu.name);
-    }
-  }
-  return fmt::to_string(fmt::join(names, ", "));
-}
-
-}  // namespace
-
 std::unique_ptr<Decoder> open_decoder(std::string_view cpu) {
-  const LlvmModule& llvm = load_llvm_module();
-  const std::vector<CpuName> cpus = llvm.cpus();
+  const LlvmModule& llvm = llvm_module();
+  std::vector<std::string> words;
+  boost::split(words, boost::to_lower_copy(std::string(cpu)), [](char c) { return c == '+'; });
+  const std::vector<Cpu> cpus = llvm.cpus();
   std::string_view fault = "is unknown";
-  for (const CpuName& known : cpus) {
-    if (!boost::algorithm::iequals(known.name, cpu)) continue;
-    if (known.model == CpuName::Model::kInOrder) return llvm.open(known);
-    fault = known.model == CpuName::Model::kNone
+  for (const Cpu& known : cpus) {
+    if (known.name != words.front()) continue;
+    if (known.model == Cpu::Model::kInOrder) return llvm.open(known, std::span(words).subspan(1));
+    fault = known.model == Cpu::Model::kNone
                 ? "has no pipeline model in LLVM"
                 : "is out of order in LLVM's model, so it reorders instructions itself";
   }

@@ -1,132 +1,29 @@
 #include "compiler/assembly/listing.hpp"
 
 #include <algorithm>
-#include <unordered_set>
+#include <filesystem>
+#include <ranges>
+#include <sstream>
 #include <utility>
 
+#include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <fmt/format.h>
 
-#include "compiler/assembly/barriers.hpp"
+#include "compiler/assembly/foreign_text.hpp"
 #include "formats/input_file.hpp"
 #include "models/input_error.hpp"
 
 namespace supersched::assembly {
 namespace {
 
-constexpr std::size_t kMagicBytes = 16;
+using Kind = StatementKind;
+
 constexpr std::size_t kAssemblyBytes = std::size_t{512} << 20;
-constexpr std::ptrdiff_t kAssemblyLines = 20'000'000;
-/// LLVM's parser recurses once for each bracket or sign of an expression.
-constexpr std::ptrdiff_t kMostPunctuation = 200;
-
-}  // namespace
-
-Listing::Listing(std::string text, const Decoder& for_cpu)
-    : decoder(for_cpu), text_(std::move(text)) {
-  // Further on a zero byte is no sign: clang -g writes some into comments.
-  if (text_.find('\0') < kMagicBytes) {
-    throw InputError("it is binary or UTF-16, and not assembly text; compile with -S");
-  }
-  if (std::ranges::count(text_, '\n') > kAssemblyLines) {
-    throw InputError(fmt::format("it is over the limit of {} lines", kAssemblyLines));
-  }
-  if (text_.find('\n') == std::string::npos && std::ranges::count(text_, '\r') > 1) {
-    throw InputError("its lines end in a carriage return alone, which assemblers do not take");
-  }
-  lines = split_lines(text_, decoder.architecture());
-  decode();
-  find_functions();
-  const bool accesses_throw = accesses_may_throw();
-  for (const Function& function : functions) set_barriers(function, accesses_throw);
-}
-
-void Listing::decode() {
-  std::vector<std::string_view> statements{""};
-  decoded_at_.resize(lines.size());
-  for (Index k = 0; k < count_of(lines); ++k) {
-    const auto is_punctuation = [](unsigned char c) { return std::ispunct(c) != 0 && c != '_'; };
-    if (lines[k].kind != LineKind::kInstruction ||
-        std::ranges::count_if(lines[k].statement, is_punctuation) > kMostPunctuation) {
-      continue;
-    }
-    decoded_at_[k] = count_of(statements);
-    statements.push_back(lines[k].statement);
-  }
-  decoded_ = decoder.decode(statements);
-  require_right_architecture(count_of(statements) - 1);
-}
-
-/// Some lines, such as `add x0, x1, x2`, are valid for both, and mean different things.
-void Listing::require_right_architecture(Index statement_count) const {
-  std::vector<std::string_view> rejected;
-  Index first_line = 0;
-  for (Index k = count_of(lines) - 1; k >= 0; --k) {
-    if (decoded_at_[k] == 0 || !operations(k).empty()) continue;
-    rejected.push_back(lines[k].statement);
-    first_line = k;
-  }
-  const Index count = count_of(rejected);
-  if (count == 0 ||
-      (3 * count <= 2 * statement_count && 2 * decoder.count_foreign(rejected) <= count)) {
-    return;
-  }
-  throw InputError(fmt::format(
-      "it is not {} assembly for {}: LLVM rejects {} of its {} instructions, the first on line {}",
-      decoder.architecture() == Architecture::kAArch64 ? "AArch64" : "RISC-V",
-      decoder.machine().name, count, statement_count, first_line + 1));
-}
-
-void Listing::find_functions() {
-  std::unordered_set<std::string_view> globals;
-  functions.push_back({"", 0, 0});
-  for (Index k = 0; k < count_of(lines); ++k) {
-    const Line& line = lines[k];
-    if (!is_local_label(line.label)) functions.push_back({line.label, k, k});
-    functions.back().end_line = k + 1;
-    if (line.mnemonic() == ".globl" || line.mnemonic() == ".global" || line.mnemonic() == ".weak") {
-      for (const std::string_view word : words_of(line.statement)) globals.insert(word);
-    }
-  }
-  for (Function& function : functions) function.is_global = globals.contains(function.name);
-}
-
-/// GCC's -fnon-call-exceptions shows in a range of a call-site table that starts at an access.
-bool Listing::accesses_may_throw() const {
-  bool at_range_start = false;
-  for (Index k = 0; k < count_of(lines); ++k) {
-    at_range_start = at_range_start || lines[k].label.starts_with(".LEHB");
-    if (lines[k].has_code() && std::exchange(at_range_start, false) &&
-        std::ranges::any_of(operations(k),
-                            [](const Operation& it) { return it.loads || it.stores; })) {
-      return true;
-    }
-  }
-  return false;
-}
-
-void Listing::set_barriers(const Function& function, bool accesses_throw) {
-  bool frozen = false;
-  for (Index k = function.first_line; k < function.end_line && !frozen; ++k) {
-    // A handler would see the registers as they are at whichever access throws.
-    frozen = (accesses_throw && lines[k].label.starts_with(".LEHB")) ||
-             counts_on_distance(lines[k], operations(k));
-  }
-  std::string previous;
-  for (Index k = function.first_line; k < function.end_line; ++k) {
-    Line& line = lines[k];
-    if (line.kind == LineKind::kInstruction) {
-      line.barrier = frozen ? Barrier::kPositional
-                            : barrier_of(line, operations(k), previous, decoder.architecture());
-      if (line.barrier != Barrier::kNone || operations(k).back().flow == Flow::kCall) {
-        line.kind = LineKind::kOpaque;
-      }
-    }
-    if (line.has_code()) previous = lower_mnemonic(line);
-  }
-}
 
 std::string read_assembly(const std::string& path) {
   constexpr std::size_t kChunk = 1 << 20;
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   std::string text;
   try {
     InputFile file(path);
@@ -140,7 +37,197 @@ std::string read_assembly(const std::string& path) {
   if (text.size() > kAssemblyBytes) {
     throw InputError(fmt::format("it is over the limit of {} MiB", kAssemblyBytes >> 20));
   }
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  if (!text.ends_with('\n')) text += '\n';
   return text;
+}
+
+bool is_assemblers_own(std::string_view label) {
+  return label.starts_with(".L") || label.find_first_of("0123456789") == 0;
+}
+
+/// What the tables in a section do with the labels that they name.
+bool LabelUse::*use_in(std::string_view section) {
+  if (section == ".eh_frame" || section == ".debug_frame") return &LabelUse::unwind;
+  if (section.starts_with(".gcc_except_table")) return &LabelUse::any;
+  const auto is_part_of = [&](std::string_view whole) { return section.starts_with(whole); };
+  const std::array ordinary{".text", ".rodata", ".srodata", ".data", ".sdata"};
+  return std::ranges::any_of(ordinary, is_part_of) ? &LabelUse::table : &LabelUse::record;
+}
+
+}  // namespace
+
+Listing::Listing(const std::string& path, const Decoder& for_cpu,
+                 const PreprocessorOptions& options)
+    : decoder(&for_cpu), text{read_assembly(path), options.include_folders} {
+  const bool preprocessed = read(path, options);
+  require_native_assembly(*this, *decoder);
+  // A compiler's file has templates only in its inline assembly, and keeps every line.
+  const bool has_templates = hold_inline_assembly() || preprocessed;
+  const auto failed = std::ranges::find_if(
+      statements, [](const Statement& it) { return it.kind == Kind::kTemplate && it.rejected; });
+  if (!preprocessed && has_preprocessor_lines(text.bytes)) {
+    hold_all("the file has lines for the C preprocessor; name it .S to have them read");
+  } else if (has_templates && failed != statements.end()) {
+    hold_all(fmt::format("LLVM cannot expand line {}: {}", failed->line, failed->reason));
+  } else if (has_templates) {
+    expand();
+  }
+  for (Statement& it : statements) {
+    if (it.expanded) it.text.clear();
+  }
+  link_content();
+  find_label_uses();
+  sort_out_labels();
+  find_functions();
+}
+
+/// Returns whether it ran the preprocessor.
+bool Listing::read(const std::string& path, const PreprocessorOptions& options) {
+  const std::filesystem::path name(without_compression(path));
+  const std::string folder = name.has_parent_path() ? name.parent_path() : ".";
+  require_plain_text(text.bytes);
+  const bool wanted = name.extension() == ".S" || name.extension() == ".sx" ||
+                      !options.defines.empty() ||
+                      (path == kStandardInput && has_preprocessor_lines(text.bytes));
+  std::vector<std::string> headers;
+  if (wanted) {
+    headers = preprocess(text, folder, decoder->cpu(), options.defines);
+    require_plain_text(text.bytes);
+  }
+  text.include_folders.push_back(folder);
+  static_cast<Source&>(*this) = decoder->read(text);
+  included.insert(included.end(), headers.begin(), headers.end());
+  return wanted;
+}
+
+/// Compilers bracket it with comments. Returns whether there is a template outside it.
+bool Listing::hold_inline_assembly() {
+  bool has_templates = false;
+  bool inside = false;
+  for (Statement& it : statements) {
+    bool held = inside;
+    if (it.body.empty() && it.text.find("APP") != std::string::npos) {
+      std::istringstream lines(it.text);
+      for (std::string line; std::getline(lines, line);) {
+        boost::trim(line);
+        if (line == "#APP" || line == "//APP") held = inside = true;
+        if (line == "#NO_APP" || line == "//NO_APP") inside = false;
+      }
+    }
+    has_templates = has_templates || (!held && (it.expanded || it.kind == Kind::kTemplate));
+    if (held && it.kind == Kind::kInstruction) {
+      it.make_barrier(Barrier::kInlineAssembly, "it is between APP and NO_APP");
+    } else if (held && it.kind < Kind::kLabel) {
+      it.kind = Kind::kOpaque;
+    }
+  }
+  return has_templates;
+}
+
+/// If the user's assembler may see other statements than LLVM did, no label or register is sure.
+void Listing::hold_all(std::string_view reason) {
+  for (Statement& it : statements) {
+    if (it.kind == Kind::kInstruction) it.make_barrier(Barrier::kUnparsed, reason);
+  }
+}
+
+/// Gives each statement a line of its own, and drops the templates that they came from.
+void Listing::expand() {
+  for (Statement& it : statements) {
+    boost::trim_if(it.text, boost::is_any_of(" \t\r\n"));
+    if (it.kind == Kind::kTemplate) it = {Kind::kComment, "", "", it.line, it.section};
+    if (it.text.size() > it.body.size() && it.text.ends_with(';') && !it.body.empty())
+      it.text = it.body;
+    it.expanded = false;
+    if (it.text.empty()) continue;
+    it.text = fmt::format("{}{}\n", it.kind == Kind::kLabel ? "" : "\t", it.text);
+  }
+}
+
+void Listing::link_content() {
+  next_content.resize(statements.size());
+  std::vector<Index> next(sections.size(), kNone);
+  for (Index k = count_of(statements) - 1; k >= 0; --k) {
+    Statement& it = statements[k];
+    if (it.kind == Kind::kInstruction && it.rejected)
+      it.make_barrier(Barrier::kUnparsed, it.reason);
+    if (boost::istarts_with(it.body, ".inst") || boost::istarts_with(it.body, ".insn")) {
+      it.make_barrier(Barrier::kUnparsed, "it is given by its encoding");
+    }
+    next_content[k] = next[it.section];
+    if (it.has_code() || it.kind == Kind::kData) next[it.section] = k;
+  }
+}
+
+Index Listing::code_label(Index symbol) const {
+  const Index label = symbols[symbol].label;
+  const Index next = label == kNone ? kNone : next_content[label];
+  return next != kNone && statements[next].has_code() ? label : kNone;
+}
+
+void Listing::find_label_uses() {
+  uses.resize(symbols.size());
+  for (Statement& it : statements) {
+    const std::string_view section = section_of(it);
+    if (it.kind == Kind::kData && section.starts_with(".debug_") && section != ".debug_frame") {
+      it.references.clear();
+    }
+    const bool anchors = it.kind == Kind::kInstruction && boost::icontains(it.body, "%pcrel_lo");
+    for (const Reference& reference : it.references) {
+      LabelUse& use = uses[reference.symbol];
+      (anchors ? use.anchor : use.any) = true;
+      if (it.kind == Kind::kData) use.*use_in(section) = true;
+    }
+  }
+}
+
+void Listing::sort_out_labels() {
+  for (Index k = 0; k < count_of(statements); ++k) {
+    Statement& it = statements[k];
+    if (it.kind == Kind::kComment && boost::trim_left_copy(it.text).find(" %bb.") <= 2)
+      it.kind = Kind::kMark;
+    if (it.kind != Kind::kLabel || it.symbol == kNone || it.text.empty()) continue;
+    const Symbol& symbol = symbols[it.symbol];
+    if (!symbol.name.starts_with(".L") || uses[it.symbol].any) continue;
+    if (!uses[it.symbol].anchor) {
+      it.kind = Kind::kMark;
+    } else if (next_content[k] != kNone) {
+      const auto lead = std::span(statements).subspan(k + 1, next_content[k] - k);
+      const auto stays = [](const Statement& each) { return each.kind >= Kind::kUnwind; };
+      if (std::ranges::none_of(lead, stays)) it.kind = Kind::kAnchor;
+    }
+  }
+}
+
+void Listing::find_functions() {
+  functions.push_back({{""}, 0, 0});
+  Index size = kNone;  // This statement ends the function, if any does.
+  bool has_code = false;
+  for (Index k = 0; k < count_of(statements); ++k) {
+    const Statement& it = statements[k];
+    has_code = has_code || it.has_code();
+    if (k > 0 && k - 1 == size) functions.push_back({{""}, k, k});
+    if (it.kind == Kind::kLabel && it.symbol != kNone) {
+      const Symbol& symbol = symbols[it.symbol];
+      const bool is_open = !functions.back().names.front().empty();
+      const bool is_candidate = code_label(it.symbol) != kNone && !is_assemblers_own(symbol.name);
+      if (is_candidate && is_open && !has_code) {
+        functions.back().names.push_back(symbol.name);
+        size = std::max(size, symbol.size);
+      } else if (is_candidate &&
+                 (symbol.is_function || !is_open || (symbol.is_global && size < k))) {
+        functions.push_back({{symbol.name}, k, k});
+        size = symbol.size;
+        has_code = false;
+      }
+    }
+    functions.back().end = k + 1;
+  }
+}
+
+const FunctionRange& Listing::function_at(Index statement) const {
+  return *std::ranges::upper_bound(functions, statement, {}, &FunctionRange::end);
 }
 
 }  // namespace supersched::assembly

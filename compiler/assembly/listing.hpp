@@ -1,52 +1,58 @@
-// An assembly file, decoded for one CPU.
+// An assembly file for one CPU: its statements, what its labels are used for, and its functions.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
-#include "compiler/assembly/lines.hpp"
+#include "compiler/assembly/preprocessor.hpp"
 
 namespace supersched::assembly {
 
-/// The lines from a label that is not local up to the next one.
-struct Function {
-  std::string_view name;  ///< Empty for what comes before the first such label.
-  Index first_line;
-  Index end_line;
-  bool is_global = false;  ///< Other files can call it, so it returns as the ABI says.
+/// It starts at a symbol that is typed as a function or is global, and ends at its `.size`.
+struct FunctionRange {
+  std::vector<std::string> names;  ///< Its aliases come after its own, which may be empty.
+  Index first;
+  Index end;
 };
 
-/// Its views point into its own text, so it stays where it is made.
-class Listing {
- public:
-  /// Throws InputError if the text is not assembly for this decoder's instruction set.
-  Listing(std::string text, const Decoder& for_cpu);
-  Listing(const Listing&) = delete;
-  Listing& operator=(const Listing&) = delete;
-  ~Listing() = default;
+/// Who names a label, apart from debug information.
+struct LabelUse {
+  bool any = false;
+  bool anchor = false;  ///< %pcrel_lo does, which does not count for `any`.
+  bool table = false;   ///< Data does, as a jump table would.
+  bool unwind = false;  ///< An unwind table that is written out as data does.
+  bool record = false;  ///< A special section does, whose reader may mean that very instruction.
+};
 
-  /// What a line of kind kInstruction expands to.
-  [[nodiscard]] std::span<const Operation> operations(Index line) const {
-    return decoded_[decoded_at_[line]];
+struct Listing : Source {
+  /// Reads the file, or standard input for "-". Throws InputError if it is not assembly for this
+  /// CPU. The decoder must outlive the listing.
+  Listing(const std::string& path, const Decoder& for_cpu, const PreprocessorOptions& options);
+
+  /// The statement's label, if the symbol is one and an instruction follows it; otherwise kNone.
+  [[nodiscard]] Index code_label(Index symbol) const;
+  [[nodiscard]] const FunctionRange& function_at(Index statement) const;
+  [[nodiscard]] std::string_view section_of(const Statement& statement) const {
+    return sections[statement.section].name;
   }
 
-  const Decoder& decoder;
-  std::vector<Line> lines;
-  std::vector<Function> functions;
+  const Decoder* decoder;
+  Text text;
+  std::vector<FunctionRange> functions;  ///< Every statement is in one.
+  std::vector<LabelUse> uses;            ///< There is one for each symbol.
+  /// For each statement, the next instruction or datum in its section, or kNone.
+  std::vector<Index> next_content;
 
  private:
-  void decode();
-  void require_right_architecture(Index statement_count) const;
+  bool read(const std::string& path, const PreprocessorOptions& options);
+  bool hold_inline_assembly();
+  void hold_all(std::string_view reason);
+  void expand();
+  void link_content();
+  void find_label_uses();
+  void sort_out_labels();
   void find_functions();
-  [[nodiscard]] bool accesses_may_throw() const;
-  void set_barriers(const Function& function, bool accesses_throw);
-
-  std::string text_;
-  std::vector<std::vector<Operation>> decoded_;
-  std::vector<Index> decoded_at_;  // For each line.
 };
-
-/// A file's bytes, or those of standard input for "-". Throws InputError.
-std::string read_assembly(const std::string& path);
 
 }  // namespace supersched::assembly

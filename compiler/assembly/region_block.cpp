@@ -2,189 +2,113 @@
 
 #include <algorithm>
 
-#include "compiler/assembly/barriers.hpp"
+#include <boost/algorithm/string/predicate.hpp>
+
+#include "compiler/regions/region_graph.hpp"
 
 namespace supersched::assembly {
 namespace {
 
-bool has_word(std::string_view words, std::string_view word) {
-  return std::ranges::count(words_of(words), word) > 0;
+bool has_symbol(const Operation& operation) {
+  return std::ranges::count(operation.encoding.operands, Operand::Kind::kSymbol, &Operand::kind) >
+         0;
 }
 
-/// Whether the line may make the register that has these names the frame's base.
-bool may_unwind_by(const Line& line, std::string_view names) {
-  // GCC's labels for tables that it writes out itself, and expressions, may say anything.
-  if (line.label.starts_with(".LCFI") || line.mnemonic() == ".cfi_escape") return true;
-  if (line.mnemonic() != ".cfi_def_cfa" && line.mnemonic() != ".cfi_def_cfa_register") return false;
-  const std::vector<std::string_view> words = words_of(line.statement);
-  return words.size() > 1 && has_word(names, words[1]);
+bool is_low_half(const Operation& operation) {
+  return boost::contains(operation.instruction.op, "lo12:");
 }
 
-std::vector<Register> frame_registers_of(const Listing& listing, const Function& function) {
-  const bool arm = listing.decoder.architecture() == Architecture::kAArch64;
-  std::vector<Register> registers{listing.decoder.register_named(arm ? "SP" : "X2")};
-  for (Index k = function.first_line; k < function.end_line; ++k) {
-    if (may_unwind_by(listing.lines[k], arm ? "29 w29 x29 fp" : "8 s0 x8 fp")) {
-      registers.push_back(listing.decoder.register_named(arm ? "FP" : "X8"));
-      break;
-    }
+/// `next` is the instruction after the region, if there is one.
+void fix_in_place(const Listing& listing, std::span<Operation> code, const Operation* next) {
+  // An instruction that is joined to one outside the region stays at its edge.
+  if (std::exchange(code.front().instruction.joined, false)) code.front().is_fixed = true;
+  if (next != nullptr && next->instruction.joined) code.back().is_fixed = true;
+  // LLVM's spelling of a symbol may not be the user's, so such an operand is never filled in.
+  const Redefinitions redefinitions(listing, code.front().statement, code.back().statement);
+  for (Operation& it : code) {
+    const Statement& statement = listing.statements[it.statement];
+    if (has_symbol(it) && redefinitions.affect(statement)) it.is_fixed = true;
   }
-  return registers;
 }
 
-/// The compiler's literal pools and the global offset table are neither volatile nor written.
-bool reads_constant(std::string_view statement) {
-  return std::ranges::any_of(std::array{":got_lo12:", ":lo12:.LCPI", "%lo(.LCPI"},
-                             [&](auto part) { return statement.find(part) < statement.size(); });
-}
-
-InstructionType instruction_type(const Operation& operation) {
-  if (operation.flow != Flow::kNext) return InstructionType::kBranch;
-  if (operation.loads || operation.stores) return InstructionType::kMemory;
-  return operation.integer_only ? InstructionType::kInteger : InstructionType::kFloat;
-}
-
-Instruction instruction_of(const Line& line, const Operation& operation, const Machine& machine) {
-  Instruction instruction{.class_name = machine.classes[operation.machine_class].name,
-                          .latency = operation.latency,
-                          .op = std::string(line.statement),
-                          .type = instruction_type(operation)};
-  std::ranges::replace(instruction.op, '\t', ' ');
-  if (operation.first_write < operation.latency) instruction.first_write = operation.first_write;
-  return instruction;
+/// A linker relaxes an adrp and the instruction after it that adds the address's low half, even if
+/// a branch leads to the second. So neither may move to the edge of the region.
+void keep_pairs_apart(std::span<const Operation> code, const Operation* next, Block& block) {
+  const Index last = count_of(code) - 1;
+  const bool meets_low_half = next != nullptr && is_low_half(*next);
+  for (Index i = 0; i <= last; ++i) {
+    if (i > 0 && is_low_half(code[i])) block.edges.push_back({0, i, 0});
+    if (i < last && meets_low_half && code[i].mnemonic() == "adrp")
+      block.edges.push_back({i, last, 0});
+  }
 }
 
 /// Nothing sinks below a branch, and an exit is reached when all before it has written its results.
-void add_branch_edges(Region& region) {
+void add_branch_edges(std::span<const Operation> code, CodeRegion& region) {
   Block& block = region.block;
-  const Index size = count_of(region.lines);
+  const Index size = count_of(code);
   for (Index first = 0, end = 0; end < size; ++end) {
-    if (end + 1 < size && block.instructions[end].type != InstructionType::kBranch) continue;
-    if (end + 1 < size) region.side_exits.push_back(region.lines[end]);
+    const bool branches = code[end].transfers_control();
+    if (end + 1 < size && !branches) continue;
+    for (Index i = std::max(first - 1, 0); branches && i < end; ++i)
+      block.edges.push_back({i, end, 0});
+    if (end + 1 < size) region.side_exits.push_back(code[end].statement);
     if (region.side_exits.empty()) return;
     const Index marker = count_of(block.instructions);
     block.instructions.push_back({.latency = 0, .exit = 1, .op = "exit", .marker = true});
-    for (Index i = first; i <= end; ++i) {
-      block.edges.push_back({i, marker, block.instructions[i].latency});
-      if (i < end && end + 1 < size) block.edges.push_back({i, end, 0});
-    }
+    for (Index i = first; i <= end; ++i)
+      block.edges.push_back({i, marker, code[i].instruction.latency});
     first = end + 1;
   }
 }
 
 }  // namespace
 
-RegionMaker::RegionMaker(const Listing& listing, const Function& function, bool no_volatile)
-    : listing_(&listing),
-      function_(&function),
-      no_volatile_(no_volatile),
-      live_(listing, function),
-      frame_registers_(frame_registers_of(listing, function)) {}
-
-/// The line of whatever the assembler may put next, or the listing's end.
-Index RegionMaker::next_instruction(Index line) const {
-  for (++line; line < count_of(listing_->lines); ++line) {
-    if (listing_->lines[line].has_code()) break;
+Redefinitions::Redefinitions(const Listing& listing, Index first, Index last) {
+  for (const Statement& it : std::span(listing.statements).first(last).subspan(first)) {
+    if (it.kind == StatementKind::kDefinition) names_.push_back(listing.symbols[it.symbol].name);
   }
-  return line;
+  std::ranges::sort(names_);
+  names_.erase(std::ranges::unique(names_).begin(), names_.end());
 }
 
-/// Cortex-A53 erratum 835769: a 64-bit multiply-add that directly follows a memory access may give
-/// a wrong result. So each keeps the instruction that the compiler put before it.
-bool RegionMaker::is_accumulate_erratum(Index line) const {
-  const std::string& cpu = listing_->decoder.machine().name;
-  if ((cpu != "cortex-a53" && cpu != "generic") || line == count_of(listing_->lines)) return false;
-  const Line& it = listing_->lines[line];
-  const std::vector<std::string_view> words = words_of(it.statement);
-  return has_word("madd msub smaddl smsubl umaddl umsubl", lower_mnemonic(it)) &&
-         !(words.size() > 1 && (words[1][0] == 'w' || words[1][0] == 'W'));
+bool Redefinitions::affect(const Statement& statement) const {
+  if (!names_.empty() && !statement.references.empty()) return true;
+  const std::string_view operands =
+      std::string_view(statement.body).substr(statement.first_word().size());
+  return std::ranges::any_of(names_, [&](auto name) { return boost::icontains(operands, name); });
 }
 
-/// An unwind directive describes all that ran before it, and most of all the last instruction. With
-/// that one and every change of the frame's base fixed, the description holds at every instruction.
-bool RegionMaker::is_fixed(Index line, const Operation& operation) const {
-  const Index next = next_instruction(line);
-  const auto between = std::span(listing_->lines).first(next).subspan(line + 1);
-  return std::ranges::count(between, LineKind::kUnwind, &Line::kind) > 0 ||
-         std::ranges::any_of(operation.writes, [&](const Operation::Write& write) {
-           return std::ranges::count(frame_registers_, write.reg) > 0;
-         });
-}
+void lower_to_block(const Listing& listing, CodeRegion& region) {
+  RegionShape shape;
+  for (Index b = region.first_block; b <= region.last_block; ++b)
+    shape.push_back({b, count_of(shape) - 1});
+  Region cut = cut_region(region.owner->function, region.owner->live_in, shape);
+  const Index size = count_of(cut.operations) - (cut.operations.back().instruction.marker ? 1 : 0);
+  const std::span code = std::span(cut.operations).first(size);
+  const Index after = listing.next_content[code.back().statement];
+  const Operation* next = after == kNone || listing.statements[after].operations.empty()
+                              ? nullptr
+                              : listing.statements[after].operations.data();
+  fix_in_place(listing, code, next);
 
-Effects RegionMaker::effects_of(Index line, const Operation& operation) const {
-  const bool constant = !operation.stores && reads_constant(listing_->lines[line].statement);
-  const bool timed_by_branch =
-      !listing_->decoder.machine().classes[operation.machine_class].needs.out_of_order;
-  return {.alias = constant ? kConstantMemory : kAnyMemory,
-          .reads_memory = operation.loads,
-          .writes_memory = operation.stores,
-          .may_trap = !is_harmless(operation) || !timed_by_branch,
-          .is_volatile = (operation.loads || operation.stores) && !constant && !no_volatile_,
-          .is_barrier = is_fixed(line, operation)};
-}
-
-Cycle RegionMaker::latency_of(const Dependence& dependence, const Operations& operations) const {
-  Cycle latency = 0;
-  if (dependence.hazard != Hazard::kTrue) return latency;
-  const Operation& reader = *operations[dependence.to];
-  for (const Operation::Write& write : operations[dependence.from]->writes) {
-    for (const Operation::Read& read : reader.reads) {
-      if (write.reg != dependence.reg || read.reg != dependence.reg) continue;
-      latency =
-          std::max(latency, write.latency - listing_->decoder.forwarding(reader, read, write));
-    }
-  }
-  return latency;
-}
-
-std::vector<Dependence> RegionMaker::dependences_of(Region& region,
-                                                    const Operations& operations) const {
-  DependenceBuilder builder(listing_->decoder.register_count());
-  const Index last = count_of(operations) - 1;
-  for (Index i = 0; i <= last; ++i) {
-    const Operation& operation = *operations[i];
-    const Index line = region.lines[i];
-    std::vector<Register> defs;
-    std::vector<Register> uses;
-    for (const Operation::Write& write : operation.writes) defs.push_back(write.reg);
-    for (const Operation::Read& read : operation.reads) uses.push_back(read.reg);
-    Effects effects = effects_of(line, operation);
-    effects.defs = defs;
-    effects.uses = uses;
-    if (is_accumulate_erratum(line)) {
-      (i == 0 ? effects.is_barrier : region.block.instructions[i].joined) = true;
-    }
-    if (i == last) {
-      effects.is_barrier = effects.is_barrier || operation.flow != Flow::kNext ||
-                           is_accumulate_erratum(next_instruction(line));
-    }
-    builder.add(i, effects);
-    if (operation.flow == Flow::kConditional) {
-      builder.pass_branch(i, [&live = live_.at(operation.target)](Register reg) {
-        return std::ranges::binary_search(live, reg);
-      });
-    }
-  }
-  return std::move(builder).take();
-}
-
-Region RegionMaker::make(std::span<const Index> lines) const {
-  Region region{function_->name};
+  std::vector<Dependence> dependences = find_flow(cut, /*speculate_loads=*/false).dependences;
+  std::erase_if(dependences, [&](const Dependence& each) { return each.to >= size; });
   Block& block = region.block;
-  Operations operations;
-  for (const Index line : lines) {
-    for (const Operation& operation : listing_->operations(line)) {
-      block.instructions.push_back(
-          instruction_of(listing_->lines[line], operation, listing_->decoder.machine()));
-      block.instructions.back().joined = &operation != listing_->operations(line).data();
-      region.lines.push_back(line);
-      operations.push_back(&operation);
-    }
+  block.edges = to_edges(dependences, [&](const Dependence& each) {
+    if (each.reg == kNoRegister) return 0;
+    return listing.decoder->latency(code[each.from], code[each.to], each.hazard,
+                                    cut.outer_registers[each.reg]);
+  });
+  for (const Operation& it : code) {
+    region.statements.push_back(it.statement);
+    Instruction& instruction = block.instructions.emplace_back(it.instruction);
+    instruction.node = 0;
+    instruction.exit.reset();
   }
-  block.edges = to_edges(dependences_of(region, operations),
-                         [&](const Dependence& each) { return latency_of(each, operations); });
-  add_branch_edges(region);
-  return region;
+  keep_pairs_apart(code, next, block);
+  add_branch_edges(code, region);
+  merge_parallel_edges(block.edges);
 }
 
 }  // namespace supersched::assembly

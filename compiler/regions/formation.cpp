@@ -21,16 +21,6 @@ Index block_on_cycle(const Predecessors& predecessors, Index block, std::vector<
 
 }  // namespace
 
-Predecessors find_predecessors(const Function& function) {
-  Predecessors predecessors(function.blocks.size());
-  for (Index b = 0; b < count_of(function.blocks); ++b) {
-    for (const Successor& next : function.blocks[b].targets()) {
-      predecessors[next.block].push_back(b);
-    }
-  }
-  return predecessors;
-}
-
 std::vector<Successor> wanted_successors(const BasicBlock& block, Growth growth) {
   if (growth == Growth::kNone) return {};
   std::vector<Successor> wanted = block.targets();

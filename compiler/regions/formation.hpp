@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "compiler/regions/function.hpp"
+#include "compiler/function.hpp"
 
 namespace supersched {
 
@@ -18,11 +18,6 @@ struct Member {
 
 /// In preorder, the likelier successor first.
 using RegionShape = std::vector<Member>;
-
-/// For each block, the blocks that lead to it, each once.
-using Predecessors = std::vector<std::vector<Index>>;
-
-Predecessors find_predecessors(const Function& function);
 
 /// The successors that a region tries to take in, the likelier first.
 std::vector<Successor> wanted_successors(const BasicBlock& block, Growth growth);

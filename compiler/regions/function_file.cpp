@@ -105,6 +105,10 @@ class FunctionReader {
             within("instruction", block.operations.size(), [&] { return read_operation(item); }));
       }
     }
+    // The graph does not say where a branch in mid-block goes.
+    for (Index i = 0; i + 1 < count_of(block.operations); ++i) {
+      block.operations[i].is_fixed = block.operations[i].transfers_control();
+    }
     if (block.successors.size() > 1 &&
         (block.operations.empty() || !may_be_branch(block.operations.back()))) {
       throw InputError("it has several successors, but does not end in a branch");
@@ -124,11 +128,17 @@ class FunctionReader {
     Operation operation{.defs = read_registers(fields.find("defs")),
                         .uses = read_registers(fields.find("uses"))};
     if (const auto kind = fields.find("kind")) operation.kind = read_operation_kind(*kind);
-    if (const auto alias = fields.find("alias")) operation.alias = read_alias(*alias, operation);
+    operation.memory = {.reads = operation.kind == OperationKind::kLoad,
+                        .writes = operation.kind == OperationKind::kStore};
+    if (const auto tag = fields.find("alias")) operation.memory.alias = read_alias(*tag, operation);
+    operation.may_trap = operation.kind == OperationKind::kDiv;
 
     const InstructionClass& known = machine_.class_named(fields.at("class").text());
     Instruction& instruction = operation.instruction;
     instruction.class_name = known.name;
+    if (operation.kind == OperationKind::kPlain && known.name == kBranchClass) {
+      operation.flow = Flow::kConditional;
+    }
     instruction.latency = latency_of(operation.kind, machine_)
                               .value_or(read_cycles(fields.find("latency"), 0, known.latency));
     instruction.occupancy = read_cycles(fields.find("occupancy"), 1, known.occupancy);
@@ -169,8 +179,8 @@ std::string operation_to_json(const Operation& operation, const Function& functi
   if (operation.kind != OperationKind::kPlain) {
     line.add("kind", kOperationKindNames[static_cast<std::size_t>(operation.kind)]);
   }
-  if (operation.alias == kConstantMemory) line.add("alias", kConstantAlias);
-  if (operation.alias >= 0) line.add("alias", function.aliases[operation.alias]);
+  if (operation.memory.alias == kConstantMemory) line.add("alias", kConstantAlias);
+  if (operation.memory.alias >= 0) line.add("alias", function.aliases[operation.memory.alias]);
   const auto name = [&](Register reg) { return json_string(function.registers[reg]); };
   if (!operation.defs.empty()) line.add_json("defs", json_array(operation.defs, name));
   if (!operation.uses.empty()) line.add_json("uses", json_array(operation.uses, name));

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "compiler/regions/function.hpp"
+#include "compiler/function.hpp"
 #include "formats/record.hpp"
 #include "models/machine.hpp"
 

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "compiler/liveness.hpp"
 #include "compiler/regions/formation.hpp"
 
 namespace supersched {

@@ -5,21 +5,6 @@
 namespace supersched {
 namespace {
 
-Effects effects_of(const Region& region, Index i, bool speculate_loads) {
-  const Operation& operation = region.operations[i];
-  const bool loads = operation.kind == OperationKind::kLoad;
-  const bool calls = operation.kind == OperationKind::kCall;
-  return {.defs = operation.defs,
-          .uses = operation.uses,
-          .alias = calls ? kAnyMemory : operation.alias,
-          .reads_memory = loads || calls,
-          .writes_memory = calls || operation.kind == OperationKind::kStore,
-          .may_trap = operation.kind == OperationKind::kDiv || (loads && !speculate_loads),
-          .may_not_return = calls,
-          // The graph does not say where a branch in mid-block goes.
-          .is_barrier = operation.transfers_control() && !region.is_end(i)};
-}
-
 /// Decides which writes may move above which branches.
 class Guards {
  public:
@@ -59,7 +44,7 @@ Cycle latency_between(const Region& region, const Dependence& dependence) {
 RegionFlow find_flow(const Region& region, bool speculate_loads) {
   RegionFlow flow;
   Guards guards(region);
-  DependenceBuilder builder(region.register_count);
+  DependenceBuilder builder(region.register_count, speculate_loads);
   std::vector<DependenceBuilder::Mark> after_node;
   Index i = 0;
   for (Index k = 0; k < count_of(region.nodes); ++k) {
@@ -69,7 +54,7 @@ RegionFlow find_flow(const Region& region, bool speculate_loads) {
       builder.pass_branch(region.nodes[node.parent].end,
                           [&guards, k](Register reg) { return guards.holds_back(k, reg); });
     }
-    for (; i <= node.end; ++i) builder.add(i, effects_of(region, i, speculate_loads));
+    for (; i <= node.end; ++i) builder.add(i, region.operations[i]);
     for (const Register reg : node.live_out) {
       const Index writer = builder.last_writer(reg);
       if (writer >= 0) flow.escapes.push_back({writer, reg, k});

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "compiler/dependences.hpp"
 #include "compiler/regions/region.hpp"
 
 namespace supersched {

@@ -21,9 +21,7 @@ struct RegionValue {
 
 /// A call's registers are the calling convention's, and a branch in mid-block is not understood.
 bool has_fixed_operands(const Region& region, Index i) {
-  const Operation& operation = region.operations[i];
-  return operation.kind == OperationKind::kCall ||
-         (operation.transfers_control() && !region.is_end(i));
+  return region.operations[i].is_call() || region.operations[i].is_fixed;
 }
 
 Index common_ancestor(const Region& region, Index a, Index b) {
@@ -53,7 +51,7 @@ std::vector<RegionValue> find_contested_values(const Region& region, bool specul
                               &RegionValue::reg);
   };
   RegionFlow flow = find_flow(region, speculate_loads);
-  for (const auto& [from, to, hazard, reg] : flow.dependences) {
+  for (const auto& [from, to, hazard, reg, distance] : flow.dependences) {
     if (hazard != Hazard::kTrue || reg == kNoRegister) continue;
     RegionValue& value = value_of(from, reg);
     value.fixed = value.fixed || has_fixed_operands(region, to);

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <queue>
 
-#include <boost/graph/adjacency_list.hpp>
-#include <boost/graph/depth_first_search.hpp>
+#include "compiler/loops.hpp"
 
 namespace supersched {
 namespace {
@@ -12,24 +11,12 @@ namespace {
 /// An edge that runs less often than this share of the hottest block is not worth code.
 constexpr double kLeastShareOfHottest = 0.01;
 
-/// The entry and the targets of back edges. Every cycle, irreducible or not, has one.
+/// The entry counts as one.
 std::vector<char> find_loop_headers(const Function& function) {
-  using FlowEdges = boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS>;
-  struct HeaderMarker : boost::default_dfs_visitor {
-    std::vector<char>* is_header = nullptr;
-    void back_edge(FlowEdges::edge_descriptor edge, const FlowEdges& graph) const {
-      (*is_header)[boost::target(edge, graph)] = 1;
-    }
-  };
-  FlowEdges graph(function.blocks.size());
-  for (Index b = 0; b < count_of(function.blocks); ++b) {
-    for (const Successor& next : function.blocks[b].successors) {
-      boost::add_edge(b, next.block, graph);
-    }
-  }
   std::vector<char> is_header(function.blocks.size());
   is_header[0] = 1;
-  boost::depth_first_search(graph, boost::visitor(HeaderMarker{{}, &is_header}));
+  const Loops loops(function);
+  for (const auto& [latch, header] : loops.back_edges) is_header[header] = 1;
   return is_header;
 }
 

@@ -17,19 +17,27 @@ struct Reordering {
   double lower_bound = 0;
   double seconds = 0;
   bool optimal = false;
-  std::vector<Index> lines{};  ///< The instruction lines in their new order; empty if it is kept.
+  Order order{};
+  /// The best order was found and not used, for this reason; or it is empty.
+  std::string_view withdrawn{};
+
+  void withdraw(std::string_view reason) {
+    *this = {before, before, lower_bound, seconds, false, {}, reason};
+  }
 };
 
-/// One for each region. A region is reordered only if that makes it faster, and keeps its order if
-/// its worker fails, which `failed` is told of.
+/// One for each region. A region is reordered only if that makes it faster and its loop no slower.
+/// It keeps its order if its worker fails, which `failed` is told of.
 std::vector<Reordering> optimize_regions(const SourceFile& source, const BatchOptions& options,
                                          const std::function<void(std::string_view)>& failed);
 
 /// A random legal order for each region, to test that the rules of what is legal are right.
 std::vector<Reordering> shuffle_regions(const SourceFile& source, std::uint64_t seed);
 
-/// The file's text in the new orders. See Rewriter::text().
-std::string rewritten_text(const SourceFile& source, std::span<const Reordering> reorderings,
-                           bool repeat_locations);
+/// The file's text in the new orders, once the validator has passed it. An order that it does not
+/// pass is withdrawn, which `failed` is told of.
+std::string validated_text(const SourceFile& source, std::span<Reordering> reorderings,
+                           const validator::Promises& promises,
+                           const std::function<void(std::string_view)>& failed);
 
 }  // namespace supersched::assembly

@@ -1,60 +1,97 @@
 #include "workflows/assembly/source_file.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <map>
 
 #include <fmt/format.h>
 
+#include "compiler/assembly/barriers.hpp"
 #include "compiler/assembly/branch_counts.hpp"
 #include "formats/record.hpp"
 #include "models/input_error.hpp"
 #include "workflows/exit_policy.hpp"
+#include "workflows/output/table.hpp"
 
 namespace supersched::assembly {
 namespace {
 
-void weigh_region(Region& region, const BranchCounts& counts, double exit_policy) {
+void weigh_region(CodeRegion& region, const Listing& listing, const BranchCounts& counts,
+                  double exit_policy) {
+  const auto count_at = [&](Index branch) { return counts.find(listing.statements[branch].line); };
   std::vector<double> chances;
-  for (const Index line : region.side_exits) {
-    const auto found = counts.find(line);
+  for (const Index branch : region.side_exits) {
+    const auto found = count_at(branch);
     const auto [taken, not_taken] = found == counts.end() ? BranchCount{} : found->second;
     chances.push_back(taken + not_taken > 0 ? taken / (taken + not_taken) : exit_policy / 100);
   }
   set_side_exit_chances(region.block, chances);
   // The first branch runs each time that the region is entered.
-  const auto first = counts.find(chances.empty() ? region.lines.back() : region.side_exits.front());
+  const auto first =
+      count_at(chances.empty() ? region.statements.back() : region.side_exits.front());
   if (first != counts.end()) region.block.frequency = first->second.taken + first->second.not_taken;
+}
+
+template <class Read>
+auto naming_file(const std::string& path, Read read) {
+  try {
+    return read();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path, error.what()));
+  }
+}
+
+std::string spoken_name(Barrier barrier) {
+  std::string name(kBarrierNames[static_cast<std::size_t>(barrier)]);
+  std::ranges::replace(name, '_', ' ');
+  return name;
 }
 
 }  // namespace
 
 SourceFile::SourceFile(const std::string& path, const Decoder& decoder,
-                       const SourceOptions& options) {
-  try {
-    listing = std::make_unique<Listing>(read_assembly(path), decoder);
-    regions =
-        form_regions(*listing, std::string(Record{.file = path}.default_group()), options.regions);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path, error.what()));
-  }
+                       const SourceOptions& options)
+    : listing(naming_file(path, [&] { return Listing(path, decoder, options.preprocessor); })) {
+  apply_safety_rules(listing, options.regions.no_volatile);
+  const std::string group(Record{.file = path}.default_group());
+  regions = naming_file(path, [&] { return form_regions(listing, group, options.regions); });
   BranchCounts counts;
-  if (!options.branch_counts.empty()) counts = read_branch_counts(options.branch_counts, *listing);
-  for (Region& region : regions) weigh_region(region, counts, options.exit_policy);
-  for (const Function& function : listing->functions) {
+  if (!options.branch_counts.empty()) counts = read_branch_counts(options.branch_counts, listing);
+  for (CodeRegion& region : regions) weigh_region(region, listing, counts, options.exit_policy);
+  for (const FunctionRange& function : listing.functions) {
     if (!options.regions.includes(function)) continue;
-    for (Index k = function.first_line; k < function.end_line; ++k) {
-      ++barriers[static_cast<std::size_t>(listing->lines[k].barrier)];
+    for (Index k = function.first; k < function.end; ++k) {
+      if (listing.statements[k].barrier != Barrier::kNone)
+        barriers.push_back(&listing.statements[k]);
     }
   }
 }
 
-std::string describe_barriers(const BarrierCounts& counts) {
-  std::vector<std::string> parts;
-  for (std::size_t kind = 1; kind < counts.size(); ++kind) {
-    if (counts[kind] == 0) continue;
-    std::ranges::replace(
-        parts.emplace_back(fmt::format("{} {}", counts[kind], kBarrierNames[kind])), '_', ' ');
+std::string describe_barriers(const SourceFile& source) {
+  const std::vector<const Statement*>& all = source.barriers;
+  std::map<Barrier, Index> counts;
+  std::string list;
+  for (auto first = all.begin(), end = first; first != all.end(); first = end) {
+    const Statement& it = **first;
+    // Instructions in a row that stay for one reason, such as a whole function's, share a line.
+    for (++end; end != all.end() && (*end)->reason == it.reason && (*end)->barrier == it.barrier &&
+                std::none_of(end[-1] + 1, *end, std::mem_fn(&Statement::has_code));) {
+      ++end;
+    }
+    counts[it.barrier] += static_cast<Index>(end - first);
+    std::string what = end - first > 1 ? fmt::format("{} instructions", end - first) : it.body;
+    std::ranges::replace(what, '\t', ' ');
+    const Index last_line = end[-1]->line;
+    list += fmt::format("  {}: {}: {} ({})\n",
+                        last_line == it.line ? fmt::format("line {}", it.line)
+                                             : fmt::format("lines {}-{}", it.line, last_line),
+                        printable(what), spoken_name(it.barrier), printable(it.reason));
   }
-  return parts.empty() ? "none" : fmt::to_string(fmt::join(parts, ", "));
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [barrier, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, spoken_name(barrier)));
+  return parts.empty() ? "none.\n" : fmt::format("{}.\n{}", fmt::join(parts, ", "), list);
 }
 
 }  // namespace supersched::assembly

@@ -1,34 +1,30 @@
 // From a path to weighted regions: what `import` and `optimize` both start with.
 #pragma once
 
-#include <array>
-#include <memory>
 #include <string>
 #include <vector>
 
-#include "compiler/assembly/regions.hpp"
+#include "compiler/assembly/code_regions.hpp"
 
 namespace supersched::assembly {
 
 struct SourceOptions {
+  PreprocessorOptions preprocessor{};
   RegionOptions regions{};
   double exit_policy = 50;      ///< For the branches that have no counts.
   std::string branch_counts{};  ///< A path, or empty.
 };
 
-/// The instructions that stay in place, by kBarrierNames.
-using BarrierCounts = std::array<std::int64_t, kBarrierNames.size()>;
-
 struct SourceFile {
   /// The decoder outlives it. Throws InputError, naming the file.
   SourceFile(const std::string& path, const Decoder& decoder, const SourceOptions& options);
 
-  std::unique_ptr<const Listing> listing;
-  std::vector<Region> regions;
-  BarrierCounts barriers{};  ///< In the functions asked for.
+  Listing listing;
+  std::vector<CodeRegion> regions;
+  std::vector<const Statement*> barriers;  ///< These are in the functions asked for.
 };
 
-/// "3 atomic, 1 inline assembly", or "none".
-std::string describe_barriers(const BarrierCounts& counts);
+/// Their counts, as in "3 atomic, 1 inline assembly." or "none.", and then a line for each.
+std::string describe_barriers(const SourceFile& source);
 
 }  // namespace supersched::assembly

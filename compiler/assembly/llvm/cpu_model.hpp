@@ -5,9 +5,11 @@
 
 #include <llvm/MC/MCSubtargetInfo.h>
 
-#include "compiler/assembly/decoder.hpp"
+#include "models/machine.hpp"
 
 namespace supersched::assembly {
+
+inline constexpr Index kNoClass = -1;
 
 /// LLVM's classes that need the same of the pipeline share one class, which is named after that.
 struct CpuModel {

@@ -66,8 +66,8 @@ class Interpreter {
 
   /// Memory is one word for each tag, and one more. An access without a tag touches them all.
   [[nodiscard]] bool touches(const Operation& operation, const std::string& tag) const {
-    if (operation.kind == OperationKind::kCall || operation.alias == kAnyMemory) return true;
-    return operation.alias >= 0 && function_.aliases[operation.alias] == tag;
+    if (operation.kind == OperationKind::kCall || operation.memory.alias == kAnyMemory) return true;
+    return operation.memory.alias >= 0 && function_.aliases[operation.memory.alias] == tag;
   }
 
   Word execute(const Operation& operation) {

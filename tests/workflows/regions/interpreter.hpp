@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/regions/function.hpp"
+#include "compiler/function.hpp"
 
 namespace supersched::testing {
 

@@ -1,12 +1,8 @@
-#include "compiler/regions/function.hpp"
+#include "compiler/function.hpp"
 
 #include <algorithm>
 
 namespace supersched {
-
-bool Operation::transfers_control() const {
-  return kind == OperationKind::kPlain && instruction.class_name == kBranchClass;
-}
 
 std::vector<Successor> BasicBlock::targets() const {
   std::vector<Successor> sorted = successors;
@@ -32,6 +28,16 @@ std::int64_t Function::operation_count() const {
   std::int64_t count = 0;
   for (const BasicBlock& block : blocks) count += count_of(block.operations);
   return count;
+}
+
+Predecessors find_predecessors(const Function& function) {
+  Predecessors predecessors(function.blocks.size());
+  for (Index b = 0; b < count_of(function.blocks); ++b) {
+    for (const Successor& next : function.blocks[b].targets()) {
+      predecessors[next.block].push_back(b);
+    }
+  }
+  return predecessors;
 }
 
 }  // namespace supersched

@@ -1,4 +1,4 @@
-#include "compiler/regions/dependences.hpp"
+#include "compiler/dependences.hpp"
 
 #include <algorithm>
 #include <ranges>
@@ -11,28 +11,30 @@ namespace {
 /// instruction reads the one that this kind writes.
 enum MadeUpRegister : std::uint8_t { kReturned, kVolatileOrder, kBarrierOrder, kMadeUpCount };
 
-bool can_speculate(const Effects& effects) {
-  return !(effects.writes_memory || effects.may_trap || effects.may_not_return ||
-           effects.is_volatile || effects.is_barrier);
-}
-
 }  // namespace
 
-DependenceBuilder::DependenceBuilder(Register register_count)
-    : register_count_(register_count), places_(register_count + kMadeUpCount) {}
+DependenceBuilder::DependenceBuilder(Register register_count, bool speculate_loads)
+    : register_count_(register_count),
+      speculate_loads_(speculate_loads),
+      places_(register_count + kMadeUpCount) {}
 
-void DependenceBuilder::add(Index instruction, const Effects& effects) {
-  for (const Register reg : effects.uses) read(instruction, reg);
-  for (const Register reg : effects.defs) write(instruction, reg);
-  if (effects.writes_memory || (effects.reads_memory && effects.alias != kConstantMemory)) {
-    access_memory({instruction, effects.alias, effects.writes_memory}, effects.reads_memory);
+void DependenceBuilder::add(Index instruction, const Operation& operation) {
+  for (const Register reg : operation.uses) read(instruction, reg);
+  for (const Register reg : operation.defs) write(instruction, reg);
+  const MemoryReference& memory = operation.memory;
+  if (operation.is_call()) {
+    access_memory({instruction, kAnyMemory, true}, true);
+  } else if (memory.writes || (memory.reads && memory.alias != kConstantMemory)) {
+    access_memory({instruction, memory.alias, memory.writes}, memory.reads);
   }
-  if (effects.may_trap) read(instruction, register_count_ + kReturned);
-  if (effects.may_not_return) write(instruction, register_count_ + kReturned);
-  if (effects.is_volatile) write(instruction, register_count_ + kVolatileOrder);
+  // A call may never return, so nothing that may trap crosses it.
+  const bool may_trap = operation.may_trap || (memory.reads && !speculate_loads_);
+  if (may_trap) read(instruction, register_count_ + kReturned);
+  if (operation.is_call()) write(instruction, register_count_ + kReturned);
+  if (memory.is_volatile) write(instruction, register_count_ + kVolatileOrder);
   read(instruction, register_count_ + kBarrierOrder);
-  if (effects.is_barrier) write(instruction, register_count_ + kBarrierOrder);
-  stay_below_branch(instruction, effects);
+  if (operation.is_fixed) write(instruction, register_count_ + kBarrierOrder);
+  stay_below_branch(instruction, operation, may_trap);
 }
 
 void DependenceBuilder::pass_branch(Index branch, std::function<bool(Register)> guards) {
@@ -86,13 +88,31 @@ void DependenceBuilder::access_memory(const MemoryAccess& access, bool reads) {
   accesses_.push_back(access);
 }
 
-void DependenceBuilder::stay_below_branch(Index instruction, const Effects& effects) {
+void DependenceBuilder::stay_below_branch(Index instruction, const Operation& operation,
+                                          bool may_trap) {
+  const bool has_effects = may_trap || operation.memory.writes || operation.memory.is_volatile ||
+                           operation.is_call() || operation.is_fixed;
   // Branches keep their order, so the lowest that it must not pass stands for all.
   const auto lowest = std::find_if(branches_.rbegin(), branches_.rend(), [&](const Branch& branch) {
-    return !can_speculate(effects) || std::ranges::any_of(effects.defs, std::cref(branch.guards));
+    return has_effects || std::ranges::any_of(operation.defs, std::cref(branch.guards));
   });
   if (lowest == branches_.rend()) return;
   depend(lowest->instruction, instruction, Hazard::kControl, kNoRegister);
+}
+
+std::vector<Dependence> loop_dependences(std::span<const Operation* const> trip,
+                                         Register register_count) {
+  // The second of two trips has all that any later one has.
+  const Index size = count_of(trip);
+  DependenceBuilder builder(register_count);
+  for (Index i = 0; i < 2 * size; ++i) builder.add(i, *trip[i % size]);
+  std::vector<Dependence> found;
+  for (const Dependence& each : std::move(builder).take()) {
+    if (each.to < size) continue;
+    found.push_back(
+        {each.from % size, each.to - size, each.hazard, each.reg, each.from < size ? 1 : 0});
+  }
+  return found;
 }
 
 std::vector<Edge> to_edges(std::span<const Dependence> dependences,
@@ -100,11 +120,15 @@ std::vector<Edge> to_edges(std::span<const Dependence> dependences,
   std::vector<Edge> edges;
   edges.reserve(dependences.size());
   for (const Dependence& each : dependences) edges.push_back({each.from, each.to, latency(each)});
+  merge_parallel_edges(edges);
+  return edges;
+}
+
+void merge_parallel_edges(std::vector<Edge>& edges) {
   std::ranges::sort(edges, {}, [](const Edge& e) { return std::tuple(e.to, e.from, -e.latency); });
   const auto repeats =
       std::ranges::unique(edges, {}, [](const Edge& e) { return std::pair(e.to, e.from); });
   edges.erase(repeats.begin(), repeats.end());
-  return edges;
 }
 
 }  // namespace supersched

@@ -3,12 +3,9 @@
 
 #include <vector>
 
-#include "models/types.hpp"
+#include "compiler/operation.hpp"
 
 namespace supersched {
-
-/// Numbered from 0. Two registers never overlap: give a register with parts one number a part.
-using Register = Index;
 
 /// Sorted.
 using RegisterSet = std::vector<Register>;

@@ -1,36 +1,13 @@
 // A profiled control-flow graph. docs/regions.md defines the fields.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "compiler/regions/dependences.hpp"
+#include "compiler/operation.hpp"
 
 namespace supersched {
-
-enum class OperationKind : std::uint8_t { kLoad, kStore, kCall, kDiv, kFmul, kFdiv, kPlain };
-
-/// In the order of OperationKind, as files and machines' latencies spell them.
-inline constexpr std::array<std::string_view, 7> kOperationKindNames{
-    "load", "store", "call", "div", "fmul", "fdiv", "default"};
-
-inline constexpr std::string_view kBranchClass = "branch";
-
-struct Operation {
-  Instruction instruction{};
-  OperationKind kind = OperationKind::kPlain;
-  Alias alias = kAnyMemory;
-  std::vector<Register> defs{};
-  std::vector<Register> uses{};
-  bool is_repair = false;      ///< A copy that renaming added.
-  Cycle cycle = kUnscheduled;  ///< In a scheduled function, counted from its region's entry.
-
-  /// A branch, jump or return; not a call.
-  [[nodiscard]] bool transfers_control() const;
-};
 
 struct Successor {
   Index block = 0;
@@ -58,5 +35,10 @@ struct Function {
 
   [[nodiscard]] std::int64_t operation_count() const;
 };
+
+/// For each block, the blocks that lead to it, each once.
+using Predecessors = std::vector<std::vector<Index>>;
+
+Predecessors find_predecessors(const Function& function);
 
 }  // namespace supersched

@@ -1,4 +1,4 @@
-#include "compiler/regions/liveness.hpp"
+#include "compiler/liveness.hpp"
 
 #include <algorithm>
 #include <utility>

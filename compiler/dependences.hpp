@@ -6,29 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "compiler/regions/liveness.hpp"
-#include "models/block.hpp"
+#include "compiler/operation.hpp"
 
 namespace supersched {
-
-/// Accesses with different tags, numbered from 0, never overlap.
-using Alias = Index;
-inline constexpr Alias kAnyMemory = -1;
-inline constexpr Alias kConstantMemory = -2;  ///< Never written.
-
-/// All that an instruction may do. Only one that has none of the flags but `reads_memory` is ever
-/// moved above a branch.
-struct Effects {
-  std::span<const Register> defs{};
-  std::span<const Register> uses{};
-  Alias alias = kAnyMemory;
-  bool reads_memory = false;
-  bool writes_memory = false;
-  bool may_trap = false;        ///< Also a load, unless the machine can speculate it.
-  bool may_not_return = false;  ///< A call: nothing that may trap crosses it.
-  bool is_volatile = false;     ///< Keeps its order with the others that are.
-  bool is_barrier = false;      ///< Nothing crosses it.
-};
 
 enum class Hazard : std::uint8_t {
   kTrue,     ///< Read after write.
@@ -37,14 +17,13 @@ enum class Hazard : std::uint8_t {
   kControl,  ///< `to` must not run when the branch `from` goes another way.
 };
 
-inline constexpr Register kNoRegister = -1;
-
 /// Latencies are the caller's business. One pair of instructions may have several dependences.
 struct Dependence {
   Index from;
   Index to;
   Hazard hazard;
-  Register reg;  ///< kNoRegister for memory, traps, barriers and control.
+  Register reg;      ///< kNoRegister for memory, traps, barriers and control.
+  int distance = 0;  ///< In a loop, `to` runs this many trips after `from`.
 };
 
 /// Follows one path of control at a time; mark() and rewind() take it round a tree.
@@ -59,10 +38,10 @@ class DependenceBuilder {
     std::size_t branches = 0;
   };
 
-  explicit DependenceBuilder(Register register_count);
+  explicit DependenceBuilder(Register register_count, bool speculate_loads = false);
 
   /// The path goes on with this instruction.
-  void add(Index instruction, const Effects& effects);
+  void add(Index instruction, const Operation& operation);
   /// The path goes on past a branch that was added and may go elsewhere. `guards(reg)` says
   /// whether the register's value is needed there.
   void pass_branch(Index branch, std::function<bool(Register)> guards);
@@ -104,10 +83,11 @@ class DependenceBuilder {
   void read(Index instruction, Index place);
   void write(Index instruction, Index place);
   void access_memory(const MemoryAccess& access, bool reads);
-  void stay_below_branch(Index instruction, const Effects& effects);
+  void stay_below_branch(Index instruction, const Operation& operation, bool may_trap);
   void depend(Index from, Index to, Hazard hazard, Index place);
 
   Register register_count_;
+  bool speculate_loads_;
   std::vector<Place> places_;
   std::vector<Read> reads_;
   std::vector<Change> changes_;
@@ -118,8 +98,16 @@ class DependenceBuilder {
   std::vector<Dependence> found_;
 };
 
+/// Those of a path that runs again and again, within a trip and from one trip to the next. They
+/// come in the order of their `to`.
+std::vector<Dependence> loop_dependences(std::span<const Operation* const> trip,
+                                         Register register_count);
+
 /// One edge for each pair of instructions, with the greatest `latency` of its dependences.
 std::vector<Edge> to_edges(std::span<const Dependence> dependences,
                            const std::function<Cycle(const Dependence&)>& latency);
+
+/// Keeps the longest edge between each pair of instructions.
+void merge_parallel_edges(std::vector<Edge>& edges);
 
 }  // namespace supersched

@@ -1,0 +1,145 @@
+#include "compiler/assembly/steady_state.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+
+#include "models/pipeline.hpp"
+
+namespace supersched::assembly {
+namespace {
+
+/// The pipeline has settled after the first trips. The others are a multiple of the usual periods.
+constexpr int kSettlingTrips = 12;
+constexpr int kTimedTrips = 12;
+/// Further from a region than this, the rest of a long loop has forgotten its order.
+constexpr Index kLongestContext = 256;
+
+using Path = std::vector<const Operation*>;
+
+Cycle steady_cycles(const Path& trip, const Decoder& decoder) {
+  Block block;
+  for (const Operation* each : trip) block.instructions.push_back(each->instruction);
+  for (Instruction& each : block.instructions) each.joined = false;
+  const Problem problem = make_problem(block, decoder.machine());
+  std::vector<Edge> edges;
+  for (const Dependence& it : loop_dependences(trip, decoder.register_count())) {
+    const Cycle latency = decoder.latency(*trip[it.from], *trip[it.to], it.hazard, it.reg);
+    if (latency > 0) edges.push_back({it.from, it.to, latency});
+  }
+  // An edge from the last trip starts at an instruction that has not issued again, so one cycle for
+  // each instruction serves both kinds.
+  Schedule cycles(trip.size());
+  PipelineState state(*problem.pipeline);
+  Cycle start = 0;
+  for (int round = 0; round < kSettlingTrips + kTimedTrips; ++round) {
+    if (round == kSettlingTrips) start = cycles.back();
+    auto edge = edges.begin();
+    for (Index i = 0; i < count_of(trip); ++i) {
+      Cycle ready = 1;
+      for (; edge != edges.end() && edge->to == i; ++edge) {
+        ready = std::max(ready, cycles[edge->from] + edge->latency);
+      }
+      cycles[i] = state.first_cycle(timing_of(problem, i), ready);
+      state.issue(timing_of(problem, i), cycles[i]);
+    }
+  }
+  return cycles.back() - start;
+}
+
+/// A function's blocks, in the orders accepted so far.
+class LoopTimer {
+ public:
+  LoopTimer(const AnalysedFunction& owner, const Decoder& decoder)
+      : owner_(&owner), decoder_(&decoder), predecessors_(find_predecessors(owner.function)) {
+    for (const BasicBlock& block : owner.function.blocks) {
+      Path& code = blocks_.emplace_back();
+      for (const Operation& it : block.operations) {
+        if (!it.instruction.class_name.empty()) code.push_back(&it);
+      }
+    }
+  }
+
+  [[nodiscard]] bool times(const CodeRegion& region) const { return owner_ == region.owner.get(); }
+
+  bool accept(const CodeRegion& region, const Order& order) {
+    if (owner_->loops.innermost[region.first_block] == kNoLoop) return true;
+    const auto own = std::span(blocks_).first(region.last_block + 1).subspan(region.first_block);
+    Path written;
+    for (const Path& block : own) written.insert(written.end(), block.begin(), block.end());
+    std::vector<Path> moved(1);
+    for (const Index i : order) {
+      moved.back().push_back(written[i]);
+      if (written[i]->transfers_control()) moved.emplace_back();
+    }
+    const std::vector<Index> next = ways_back_to(region.first_block);
+    Path before;
+    Path after;
+    for (Index k = 0; k < count_of(own); ++k) {
+      before.insert(before.end(), own[k].begin(), own[k].end());
+      after.insert(after.end(), moved[k].begin(), moved[k].end());
+      const Index block = region.first_block + k;
+      for (const Successor& exit : owner_->function.blocks[block].targets()) {
+        if (next[exit.block] == kNone || (exit.block == block + 1 && block < region.last_block))
+          continue;
+        const Path rest = path_from(exit.block, region.first_block, next);
+        if (cycles_with(after, rest) > cycles_with(before, rest)) return false;
+      }
+    }
+    std::ranges::move(std::span(moved).first(own.size()), own.begin());
+    return true;
+  }
+
+ private:
+  /// For each block of the start's loop, the next one on a shortest way to the start; else kNone.
+  [[nodiscard]] std::vector<Index> ways_back_to(Index start) const {
+    std::vector<Index> next(blocks_.size(), kNone);
+    next[start] = start;
+    for (std::deque<Index> pending{start}; !pending.empty(); pending.pop_front()) {
+      for (const Index before : predecessors_[pending.front()]) {
+        if (next[before] != kNone ||
+            !owner_->loops.contains(owner_->loops.innermost[start], before))
+          continue;
+        next[before] = pending.front();
+        pending.push_back(before);
+      }
+    }
+    return next;
+  }
+
+  [[nodiscard]] Path path_from(Index block, Index end, std::span<const Index> next) const {
+    Path path;
+    for (; block != end; block = next[block])
+      path.insert(path.end(), blocks_[block].begin(), blocks_[block].end());
+    if (count_of(path) > 2 * kLongestContext) {
+      path.erase(path.begin() + kLongestContext, path.end() - kLongestContext);
+    }
+    return path;
+  }
+
+  [[nodiscard]] Cycle cycles_with(Path trip, const Path& rest) const {
+    trip.insert(trip.end(), rest.begin(), rest.end());
+    return steady_cycles(trip, *decoder_);
+  }
+
+  const AnalysedFunction* owner_;
+  const Decoder* decoder_;
+  Predecessors predecessors_;
+  std::vector<Path> blocks_;
+};
+
+}  // namespace
+
+std::vector<Index> find_slower_loops(const Decoder& decoder, std::span<const CodeRegion> regions,
+                                     std::span<const Order> orders) {
+  std::vector<Index> slower;
+  std::optional<LoopTimer> timer;
+  for (Index r = 0; r < count_of(regions); ++r) {
+    if (orders[r].empty()) continue;
+    if (!timer || !timer->times(regions[r])) timer.emplace(*regions[r].owner, decoder);
+    if (!timer->accept(regions[r], orders[r])) slower.push_back(r);
+  }
+  return slower;
+}
+
+}  // namespace supersched::assembly
