@@ -40,10 +40,6 @@ constexpr std::array kSigns{
          "it is Windows (COFF) assembly, and only ELF is supported; compile for Linux"},
     Sign{R"(^\.(eabi_attribute|fnstart|thumb|thumb_func|arm)\b|^\.arch\s+armv[4-7])", true, kArm32},
     Sign{R"(^\.intel_syntax|%[re]([a-d]x|[sd]i|[sbi]p)\b)", true, kX86},
-    Sign{R"(^\.attribute\s.*"rv32)", true,
-         "it is 32-bit RISC-V assembly; name a 32-bit RISC-V CPU"},
-    Sign{R"(^\.attribute\s.*"rv64)", true,
-         "it is 64-bit RISC-V assembly; name a 64-bit RISC-V CPU"},
     Sign{
         R"(^((static|extern|inline|const|unsigned) )*(void|char|int|long|float|double|\w+_t)\b.*\(|^(typedef|template|namespace) )",
         true, kSource},
@@ -66,6 +62,14 @@ bool is_mostly_foreign(const std::vector<const Statement*>& rejected, const Deco
   const auto other = open_decoder(decoder.is_arm() ? "sifive-u74" : "generic");
   return 2 * std::ranges::count_if(other->read({text}).statements, &Statement::has_code) >
          count_of(rejected);
+}
+
+void require_same_width(const Statement& it, const Cpu& cpu) {
+  if (cpu.architecture != Architecture::kRiscV || !it.body.starts_with(".attribute")) return;
+  const std::string other = cpu.triple.starts_with("riscv64") ? "32" : "64";
+  if (it.body.find("\"rv" + other) == std::string::npos) return;
+  throw InputError(fmt::format("it is {0}-bit RISC-V assembly; name a {0}-bit CPU (see line {1})",
+                               other, it.line));
 }
 
 }  // namespace
@@ -101,6 +105,7 @@ void require_native_assembly(const Source& source, const Decoder& decoder) {
   std::vector<const Statement*> rejected;
   Index accepted = 0;
   for (const Statement& each : source.statements) {
+    require_same_width(each, decoder.cpu());
     // An instruction of an extension that is switched off is still one of this architecture.
     const bool lacks_extension = each.reason.starts_with("instruction requires");
     if (each.has_code() || lacks_extension) ++accepted;
@@ -117,12 +122,7 @@ void require_native_assembly(const Source& source, const Decoder& decoder) {
     if (!sign.is_decisive && !mostly_rejected) continue;
     const std::regex pattern(sign.pattern);
     for (const Statement* each : sampled) {
-      // LLVM may reject an ISA string for a version that it does not know.
-      if (!std::regex_search(each->body.substr(0, kSampledBytes), pattern) ||
-          (each->body.starts_with(".attribute") && !decoder.is_arm() &&
-           !each->reason.starts_with("bad arch string switching"))) {
-        continue;
-      }
+      if (!std::regex_search(each->body.substr(0, kSampledBytes), pattern)) continue;
       throw InputError(fmt::format("{} (see line {})", sign.cause, each->line));
     }
   }

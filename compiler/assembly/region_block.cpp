@@ -14,15 +14,13 @@ bool has_symbol(const Operation& operation) {
          0;
 }
 
-bool is_low_half(const Operation& operation) {
-  return boost::contains(operation.instruction.op, "lo12:");
-}
-
-/// `next` is the instruction after the region, if there is one.
-void fix_in_place(const Listing& listing, std::span<Operation> code, const Operation* next) {
+void fix_in_place(const Listing& listing, std::span<Operation> code) {
   // An instruction that is joined to one outside the region stays at its edge.
   if (std::exchange(code.front().instruction.joined, false)) code.front().is_fixed = true;
-  if (next != nullptr && next->instruction.joined) code.back().is_fixed = true;
+  if (const Index next = listing.next_content[code.back().statement]; next != kNone) {
+    const std::vector<Operation>& after = listing.statements[next].operations;
+    if (!after.empty() && after.front().instruction.joined) code.back().is_fixed = true;
+  }
   // LLVM's spelling of a symbol may not be the user's, so such an operand is never filled in.
   const Redefinitions redefinitions(listing, code.front().statement, code.back().statement);
   for (Operation& it : code) {
@@ -31,15 +29,26 @@ void fix_in_place(const Listing& listing, std::span<Operation> code, const Opera
   }
 }
 
+bool follows_adrp(const Listing& listing, Index k) {
+  const Index section = listing.statements[k].section;
+  while (--k >= 0) {
+    const Statement& it = listing.statements[k];
+    if (it.section != section || !it.has_code()) continue;
+    return it.operations.empty() || it.operations.back().mnemonic() == "adrp";
+  }
+  return false;
+}
+
 /// A linker relaxes an adrp and the instruction after it that adds the address's low half, even if
-/// a branch leads to the second. So neither may move to the edge of the region.
-void keep_pairs_apart(std::span<const Operation> code, const Operation* next, Block& block) {
+/// a branch leads to the second. So the two must not meet at an edge of the region.
+void keep_pairs_apart(const Listing& listing, std::span<const Operation> code, Block& block) {
   const Index last = count_of(code) - 1;
-  const bool meets_low_half = next != nullptr && is_low_half(*next);
   for (Index i = 0; i <= last; ++i) {
-    if (i > 0 && is_low_half(code[i])) block.edges.push_back({0, i, 0});
-    if (i < last && meets_low_half && code[i].mnemonic() == "adrp")
-      block.edges.push_back({i, last, 0});
+    if (i > 0 && boost::contains(code[i].instruction.op, "lo12:") &&
+        follows_adrp(listing, code[0].statement)) {
+      block.edges.push_back({0, i, 0});
+    }
+    if (i < last && code[i].mnemonic() == "adrp") block.edges.push_back({i, last, 0});
   }
 }
 
@@ -86,11 +95,7 @@ void lower_to_block(const Listing& listing, CodeRegion& region) {
   Region cut = cut_region(region.owner->function, region.owner->live_in, shape);
   const Index size = count_of(cut.operations) - (cut.operations.back().instruction.marker ? 1 : 0);
   const std::span code = std::span(cut.operations).first(size);
-  const Index after = listing.next_content[code.back().statement];
-  const Operation* next = after == kNone || listing.statements[after].operations.empty()
-                              ? nullptr
-                              : listing.statements[after].operations.data();
-  fix_in_place(listing, code, next);
+  fix_in_place(listing, code);
 
   std::vector<Dependence> dependences = find_flow(cut, /*speculate_loads=*/false).dependences;
   std::erase_if(dependences, [&](const Dependence& each) { return each.to >= size; });
@@ -106,7 +111,7 @@ void lower_to_block(const Listing& listing, CodeRegion& region) {
     instruction.node = 0;
     instruction.exit.reset();
   }
-  keep_pairs_apart(code, next, block);
+  keep_pairs_apart(listing, code, block);
   add_branch_edges(code, region);
   merge_parallel_edges(block.edges);
 }

@@ -16,6 +16,8 @@
 namespace supersched::assembly {
 namespace {
 
+constexpr std::ptrdiff_t kShortestSharedRun = 8;
+
 void weigh_region(CodeRegion& region, const Listing& listing, const BranchCounts& counts,
                   double exit_policy) {
   const auto count_at = [&](Index branch) { return counts.find(listing.statements[branch].line); };
@@ -73,11 +75,12 @@ std::string describe_barriers(const SourceFile& source) {
   std::string list;
   for (auto first = all.begin(), end = first; first != all.end(); first = end) {
     const Statement& it = **first;
-    // Instructions in a row that stay for one reason, such as a whole function's, share a line.
+    // Many in a row that stay for one reason, such as a whole function's, share a line.
     for (++end; end != all.end() && (*end)->reason == it.reason && (*end)->barrier == it.barrier &&
                 std::none_of(end[-1] + 1, *end, std::mem_fn(&Statement::has_code));) {
       ++end;
     }
+    if (end - first < kShortestSharedRun) end = first + 1;
     counts[it.barrier] += static_cast<Index>(end - first);
     std::string what = end - first > 1 ? fmt::format("{} instructions", end - first) : it.body;
     std::ranges::replace(what, '\t', ' ');

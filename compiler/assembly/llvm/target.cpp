@@ -62,7 +62,7 @@ std::vector<std::string> features_of(const Cpu& cpu, std::span<const std::string
   std::vector<std::string> features;
   if (extensions.empty()) return features;
   llvm::AArch64::ExtensionSet arm;
-  if (const auto known = llvm::AArch64::parseCpu(cpu.name)) arm.BaseArch = &known->Arch;
+  if (const auto known = llvm::AArch64::parseCpu(cpu.name)) arm.addCPUDefaults(*known);
   for (const std::string& name : extensions) {
     if (cpu.architecture == Architecture::kAArch64) {
       if (!name.empty() && arm.parseModifier(name)) continue;

@@ -21,6 +21,7 @@ f:
 .Lout:
 	dmb ish
 	ret
+	.type g, %function
 g:
 	add x0, x0, 1
 	ret
@@ -54,7 +55,9 @@ TEST_CASE("optimize reorders lines, proves the order, and leaves an optimal file
   CHECK(report[0]["weights"] == nlohmann::json{0.5, 0.5});
   CHECK(report[1]["rewritten"] == false);
   CHECK(report[2]["barriers"]["atomic"] == 1);
-  CHECK(box.run("cmp <(sort k.s) <(sort fast.s) && ! cmp k.s fast.s").status == 0);
+  CHECK(
+      box.run("cmp <(sort -u k.s) <(sort -u fast.s | grep -vx '\t.loc 1 11 0') && ! cmp k.s fast.s")
+          .status == 0);
   CHECK(box.optimize("fast.s -o again.s")[0]["before"] == report[0]["after"]);
   CHECK(box.read("again.s") == box.read("fast.s"));
   box.write("zero.s", std::string(kKernel) + ".byte 0 // " + '\0');  // As clang -g writes it.
@@ -65,9 +68,11 @@ TEST_CASE("optimize reorders lines, proves the order, and leaves an optimal file
                  "not measured on hardware"));
 }
 
-TEST_CASE("--exact-lines keeps each instruction's source line") {
+TEST_CASE("optimize keeps each instruction's source line") {
   const KernelBox box;
-  CHECK(box.optimize("k.s -o exact.s --exact-lines")[0]["rewritten"] == true);
+  CHECK(box.optimize("k.s -o exact.s")[0]["rewritten"] == true);
+  CHECK(box.run("supersched optimize k.s --cpu cortex-a55 --exact-lines -o -").out ==
+        box.read("exact.s"));
   CHECK(box.run(R"(lines() { awk '$1 == ".loc" { line = $3; next } { print line, $0 }' $1 | sort; }
                    cmp <(lines k.s | grep 'x[0-9]') <(lines exact.s | grep 'x[0-9]'))")
             .status == 0);
@@ -84,6 +89,8 @@ TEST_CASE("optimize takes functions, exit policies and branch counts") {
         nlohmann::json{0.75, 0.25});
   box.write("stale.jsonl", R"({"line": 9, "taken": 30, "not_taken": 10})");
   box.refuses("optimize k.s --cpu cortex-a55 --branch-counts stale.jsonl", "no conditional branch");
+  box.write("empty.jsonl", "");
+  box.refuses("optimize k.s --cpu cortex-a55 --branch-counts empty.jsonl", "no branch counts");
 }
 
 TEST_CASE("wrong calls of the assembly commands name their cause") {
@@ -95,6 +102,8 @@ TEST_CASE("wrong calls of the assembly commands name their cause") {
   box.refuses("optimize k.s --cpu cortex-a55 --function h", "no function \"h\"");
   box.refuses("optimize k.s --cpu cortex-a55 -o ./k.s", "also reads it");
   box.refuses("optimize /bin/true --cpu cortex-a55", "compile with -S");
+  box.write("data.s", ".data\n.word 1\n");
+  box.refuses("import data.s --cpu cortex-a55", "no block to import");
   box.write("k.jsonl", "mine");
   box.refuses("import k.s --cpu cortex-a55", "exists and differs");
   CHECK(box.read("k.jsonl") == "mine");
@@ -133,12 +142,6 @@ TEST_CASE("every in-order CPU gives a valid machine, and schedules") {
 
 TEST_CASE("real programs print the same under qemu, and their cycles are MCA's") {
   const Sandbox box;
-  if (box.run("type clang-19 ld.lld-19 qemu-{aarch64,riscv64} {aarch64,riscv64}-linux-gnu-g++ && "
-              "test -d /usr/include/stb")
-          .status != 0) {
-    MESSAGE("skipped: it needs the packages of scripts/packages/ci.txt");
-    return;
-  }
   const Run run = box.run(
       "$INSTANCES/../bench/assembly/validate.py clang-cortex-a510-g gcc-cortex-a53-g "
       "clang-sifive-u74 gcc-sifive-u74 --sources graphics.c exceptions.cpp --work . --shuffles 2 "

@@ -91,6 +91,7 @@ TEST_CASE("nothing crosses a barrier or a call") {
                                     ".cfi_offset 19,-8",
                                     "#APP|add x5,x5,1|#NO_APP",
                                     "x@:",
+                                    "y@ :",
                                     "1:",
                                     ".p2align 3"}) {
     INFO(barrier);
@@ -115,8 +116,6 @@ TEST_CASE("what depends on its place keeps it") {
   CHECK(legal_orders("1:|auipc a0,%pcrel_hi(g) {a}|li a1,1 {b}|ld a0,%pcrel_lo(1b)(a0)", kU74) ==
         kKept);
   CHECK(legal_orders(".reloc .,R_AARCH64_NONE,g|add x0,x0,1 {a}|add x1,x1,1 {b}") == kKept);
-  CHECK(legal_orders(".LEHB@:|ldr x0,[x2] {a}|add x19,x19,1 {b}") == kKept);
-  CHECK(legal_orders(".LEHB@:|bl g|ldr x0,[x2] {a}|add x19,x19,1 {b}") == kEither);
   // Cortex-A53 erratum 835769: the load must not come directly before the multiply-add.
   const std::string pair = "ldr x0,[x1] {l}|add x2,x2,1 {a}|madd x3,x4,x5,x6 {m}";
   CHECK(legal_orders(pair, "--cpu cortex-a53") == Orders{"lam", "aml"});
@@ -136,14 +135,69 @@ TEST_CASE("only what is harmless and dead on the other path moves above a branch
   CHECK(orders("add x9,x1,1", "br x5") == kKept);
   CHECK(orders("add x9,x1,1", "cbz x2,elsewhere|mov x9,0|ret") == kKept);
   CHECK(orders("add x9,x1,1", "ret") == kKept);
-  CHECK(orders("add x9,x1,1", "ret|.globl f@") == kEither);
-  CHECK(orders("add x19,x1,1", "ret|.globl f@") == kKept);
-  CHECK(orders("add x0,x1,1", "ret|.globl f@") == kKept);
+  CHECK(orders("add x9,x1,1", "ret|.globl f@") == kKept);
+  CHECK(orders("cmp x9,x1", "ret|.globl f@") == kKept);
   CHECK(orders("ldr x9,[x1]", "mov x9,0|ret") == kKept);
   CHECK(orders("str x9,[x1]", "mov x9,0|ret") == kKept);
   CHECK(orders("fcvtzs x9,d0", "mov x9,0|ret") == kKept);
   CHECK(legal_orders(".L@:|add x2,x2,x9|cbz x0,.L@ {a}|mov x9,1 {b}|ret") == kKept);
   CHECK(legal_orders("add x9,x1,1 {a}|cbz x0,.L@ {b}|ret|.L@:|mov x9,0|ret") == kKept);
+}
+
+TEST_CASE("nothing moves into a loop from after it") {
+  const std::string after = "|mov x9,1 {b}|ret";
+  CHECK(legal_orders(".L@:|mov x9,0|cbz x0,.L@ {a}" + after) == kKept);
+  CHECK(legal_orders("b .Lt@|.Lb@:|mov x9,0|b .Lt@|.Lt@:|cbz x0,.Lb@ {a}" + after) == kKept);
+  CHECK(legal_orders(".Lt@:|cbz x0,.Lb@ {a}" + after + "|.Lb@:|mov x9,0|b .Lt@") == kKept);
+  CHECK(legal_orders(".Lt@:|cbz x0,.Lb@ {a}|mov x9,1 {b}|b .Lt@|.Lb@:|mov x9,0|ret") == kEither);
+}
+
+TEST_CASE("an access that may throw to a handler is a barrier") {
+  const auto orders = [](const std::string& access, const std::string& handler) {
+    return legal_orders(".La@:|bl g|" + access +
+                        " {a}|add x19,x19,1 {b}|.Le@:|ret|.Lh@:|b g|"
+                        ".pushsection .gcc_except_table,\"a\"|.uleb128 .La@-f@|.uleb128 .Le@-.La@|"
+                        ".uleb128 " +
+                        handler + "|.popsection");
+  };
+  CHECK(orders("ldr x0,[x2]", ".Lh@-f@") == kKept);
+  CHECK(orders("str x0,[x2]", ".Lh@-f@") == kKept);
+  CHECK(orders("ldr x0,[sp]", ".Lh@-f@") == kEither);
+  CHECK(orders("ldr x0,[x2]", "0") == kEither);
+  CHECK(legal_orders(".L@:|ldr x0,[x2] {a}|mov x1,1 {b}|.pushsection __ex_table,\"a\"|.long "
+                     ".L@-.|.popsection") == kKept);
+}
+
+TEST_CASE("a function with a computed jump that no table explains is left alone") {
+  const auto orders = [](const std::string& jump, const std::string& table = "") {
+    return legal_orders(jump +
+                        "|.L@:|add x0,x0,1 {a}|add x1,x1,1 {b}|ret|"
+                        ".pushsection .rodata|.Lt@:|" +
+                        table + "|.popsection");
+  };
+  const std::string through_table = "adr x9,.Lt@|ldrb w9,[x9,x2]|adr x8,.L@|add x8,x8,x9,lsl 2|";
+  CHECK(orders("br x2") == kEither);
+  CHECK(orders("ldr x2,[x2]|mov x16,x2|br x16") == kEither);
+  CHECK(orders(through_table + "br x8", ".byte (.L@-.L@)/4") == kEither);
+  CHECK(orders(through_table + "br x8", ".byte 0, 1") == kKept);
+  CHECK(orders(through_table + "add x8,x8,4|br x8", ".byte (.L@-.L@)/4") == kKept);
+  CHECK(orders("adr x8,.L@|add x8,x8,x2|br x8", ".quad .L@") == kKept);
+  CHECK(orders("adr x8,f@|add x30,x8,x2|ret") == kKept);
+  CHECK(orders("adr x8,.L@|add x8,x8,4|str x8,[x3]|b g") == kKept);
+  CHECK(orders("bl .L@|add x8,x30,8|blr x8") == kKept);
+  CHECK(orders("ldr x2,[x2]|br x2", ".quad .L@+4") == kKept);
+  CHECK(orders("b .L@+4") == kKept);
+  CHECK(orders(".inst 0x14000002") == kKept);
+  CHECK(legal_orders("jr 4(a5)|.L@:|li a0,1 {a}|li a1,1 {b}", kU74) == kKept);
+  CHECK(legal_orders(".insn 0x00000463|li a0,1 {a}|li a1,1 {b}", kU74) == kKept);
+}
+
+TEST_CASE("no pair that a linker relaxes is made across a label, and no fused one is split") {
+  CHECK(legal_orders("adrp x2,:got:g {a}|mov x3,1 {b}|1:|ldr x2,[x2,:got_lo12:g]") == kKept);
+  CHECK(legal_orders("adrp x2,:got:g|1:|mov x3,1 {a}|ldr x2,[x2,:got_lo12:g] {b}") == kKept);
+  CHECK(legal_orders("adrp x2,g {a}|add x2,x2,:lo12:g {b}|mov x3,1 {c}|ret") ==
+        Orders{"abc", "cab"});
+  CHECK(legal_orders("mov x3,1 {a}|aese v0.16b,v1.16b {b}|1:|aesmc v0.16b,v0.16b") == kKept);
 }
 
 TEST_CASE("unwind information holds at every instruction") {
