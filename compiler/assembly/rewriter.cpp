@@ -97,6 +97,7 @@ class Rewriter {
       }
       previous = k;
     }
+    append("", true);
     lines.push_back(line);
     return text;
   }
