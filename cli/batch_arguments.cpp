@@ -50,6 +50,14 @@ std::string fingerprint(const std::string& path) {
 void BatchArguments::declare_inputs(Options& options, const std::string& what) {
   options.add("FILE", files, what + ": files, folders, or - for standard input").required();
   declare_jobs(options);
+  if (noun == "block") declare_latency_attribute(options);
+}
+
+void BatchArguments::declare_latency_attribute(Options& options) {
+  options
+      .add("--latency-attribute NAME", latency_attribute,
+           "The DOT attribute that holds latencies, such as label or delay")
+      .advanced();
 }
 
 void BatchArguments::declare_jobs(Options& options) {
@@ -134,9 +142,11 @@ BatchOptions BatchArguments::batch_options(const std::string& settings) const {
                        .output = output,
                        .resume = resume,
                        .settings = settings,
-                       .noun = noun};
+                       .noun = noun,
+                       .latency_attribute = latency_attribute};
   for (const Machine& each : machines()) options.settings += machine_to_json(each);
   if (exit_policy) options.settings += fmt::format(" exit-policy {}", *exit_policy);
+  if (!latency_attribute.empty()) options.settings += " latency-attribute " + latency_attribute;
   if (machines().size() == 1) options.machine = machine().name;
   return options;
 }

@@ -32,10 +32,12 @@ struct BatchArguments {
   bool overwrite = false;
   std::string shard;
   std::optional<double> exit_policy;
+  std::string latency_attribute;
   std::string noun = "block";  ///< What messages call a record.
 
-  /// FILE... and --jobs.
+  /// FILE... and --jobs, and for blocks --latency-attribute.
   void declare_inputs(Options& options, const std::string& what = "Blocks");
+  void declare_latency_attribute(Options& options);
   void declare_jobs(Options& options);
   void declare_machine(Options& options);
   /// --machine M...

@@ -1,10 +1,12 @@
 #include "formats/block_file.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "formats/block_json.hpp"
 #include "formats/dot/block_dot.hpp"
-#include "formats/dot/plain_dot.hpp"
+#include "formats/dot/dot_parser.hpp"
 #include "formats/json_line.hpp"
 #include "formats/record_reader.hpp"
 #include "models/validation.hpp"
@@ -40,36 +42,57 @@ std::optional<std::string> stated_name(const Record& record) {
   return {};
 }
 
-JsonDocument block_document(const Record& record) {
-  if (record.format == Format::kDot) return JsonDocument(dot_to_json(record.text));
-  return JsonDocument(record);
+}  // namespace
+
+Block parse_stated_block(const Record& record) {
+  if (record.format == Format::kDot) return block_from_dot(record);
+  return block_from_json(JsonDocument(record).root(), record);
 }
 
-Block valid_block(Json root, const Record& record, const Machine& machine) {
-  Block block = block_from_json(root, record, machine);
+bool has_class_defaults(const Machine& machine) {
+  return std::ranges::any_of(machine.classes, [](const InstructionClass& known) {
+    return known.latency || known.occupancy;
+  });
+}
+
+Block completed(Block block, const Machine& machine) {
+  const bool look_up = has_class_defaults(machine);
+  const InstructionClass plain;
+  for (Index i = 0; i < count_of(block.instructions); ++i) {
+    Instruction& instruction = block.instructions[i];
+    const InstructionClass* const known = within("instruction", i, [&] {
+      return look_up && !instruction.marker ? &machine.class_named(instruction.class_name) : &plain;
+    });
+    if (instruction.latency == kUnstated) instruction.latency = known->latency.value_or(1);
+    if (instruction.occupancy == kUnstated) instruction.occupancy = known->occupancy.value_or(1);
+  }
+  for (Edge& edge : block.edges) {
+    if (edge.latency != kUnstated) continue;
+    const bool has_source = edge.from >= 0 && edge.from < count_of(block.instructions);
+    edge.latency = has_source ? block.instructions[edge.from].latency : 0;
+  }
   validate(block);
   return block;
 }
 
-}  // namespace
-
 Block parse_block(const Record& record, const Machine& machine) {
-  return valid_block(block_document(record).root(), record, machine);
+  return completed(parse_stated_block(record), machine);
 }
 
 std::string convert_block(const Record& record, Format format) {
-  const JsonDocument document = block_document(record);
-  const Block block = valid_block(document.root(), record, {});
-  // What is not stated stays so, for a machine's defaults to apply; but the defaults that come from
-  // the file's name are written out.
+  const Block block = parse_stated_block(record);
+  completed(block, {});  // The copy is only validated, so that a machine's defaults still apply.
+  if (format == Format::kDot) return block_to_dot(block);
+  if (record.format == Format::kDot) return stated_block_to_json(block);
+  // The fields are copied as they are, to keep `meta`.
+  const JsonDocument document(record);
   JsonLine line;
   line.add("name", block.name).add("group", block.group);
   for (const Json field : document.root().fields()) {
     if (field.name() != "name" && field.name() != "group")
       line.add_json(field.name(), field.minified());
   }
-  const std::string json = line.finish();
-  return format == Format::kDot ? json_to_dot(JsonDocument(json).root()) : json;
+  return line.finish();
 }
 
 std::string record_name(const Record& record) {

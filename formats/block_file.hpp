@@ -11,8 +11,16 @@
 
 namespace supersched {
 
-/// A valid block, or an InputError. The machine's classes give their default latency and
-/// occupancy, if they have any, to instructions that state none.
+/// The block as it is written: it is not validated, and it may have unstated values.
+Block parse_stated_block(const Record& record);
+
+/// Whether any of the machine's classes has a latency or an occupancy of its own.
+bool has_class_defaults(const Machine& machine);
+
+/// Fills in the block's unstated values, and validates it. Throws InputError.
+Block completed(Block block, const Machine& machine);
+
+/// A valid block with nothing unstated, or an InputError.
 Block parse_block(const Record& record, const Machine& machine = {});
 
 /// What the record calls itself, even if it is no valid block; failing that, its default name.

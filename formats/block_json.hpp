@@ -1,12 +1,21 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "formats/json.hpp"
 #include "models/block.hpp"
-#include "models/machine.hpp"
 
 namespace supersched {
 
-/// The block as it is written, not yet validated.
-Block block_from_json(Json root, const Record& record, const Machine& machine);
+/// The block as it is written: it is not validated, and it may have unstated values.
+Block block_from_json(Json root, const Record& record);
+
+/// The inverse, on one line.
+std::string stated_block_to_json(const Block& block);
+
+/// A treegion's `nodes` are JSON in DOT too.
+std::vector<TreeNode> tree_nodes_from_json(Json array);
+std::string tree_nodes_to_json(const std::vector<TreeNode>& nodes);
 
 }  // namespace supersched

@@ -21,7 +21,6 @@ class Gzip final : public Decompressor {
   ~Gzip() override { inflateEnd(&stream_); }
 
   std::size_t step(std::string_view& input, std::span<char> output) override {
-    if (complete_ && input.empty()) return 0;
     if (complete_) inflateReset(&stream_);  // Files may be joined with cat.
     stream_.next_in = reinterpret_cast<const Bytef*>(input.data());
     stream_.avail_in = static_cast<uInt>(input.size());
@@ -48,7 +47,6 @@ class Zstd final : public Decompressor {
   ~Zstd() override { ZSTD_freeDStream(stream_); }
 
   std::size_t step(std::string_view& input, std::span<char> output) override {
-    if (complete_ && input.empty()) return 0;
     ZSTD_inBuffer from{input.data(), input.size(), 0};
     ZSTD_outBuffer to{output.data(), output.size(), 0};
     const std::size_t status = ZSTD_decompressStream(stream_, &to, &from);
@@ -68,10 +66,10 @@ class Zstd final : public Decompressor {
 
 std::unique_ptr<Decompressor> Decompressor::for_stream(std::string_view start) {
   if (start.starts_with("\x1f\x8b")) return std::make_unique<Gzip>();
-  // The second is the skippable frame that pzstd begins with.
-  if (start.starts_with("\x28\xb5\x2f\xfd") || start.starts_with("\x50\x2a\x4d\x18")) {
-    return std::make_unique<Zstd>();
-  }
+  // A skippable frame, such as pzstd begins with, has any value in the low four bits.
+  const bool skippable = start.size() >= kMagicBytes && (start[0] & 0xf0) == 0x50 &&
+                         start.substr(1, 3) == "\x2a\x4d\x18";
+  if (skippable || start.starts_with("\x28\xb5\x2f\xfd")) return std::make_unique<Zstd>();
   return nullptr;
 }
 

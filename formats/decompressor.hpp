@@ -6,10 +6,12 @@
 
 namespace supersched {
 
-/// zlib or libzstd, behind one face.
+/// zlib or libzstd, behind one interface.
 class Decompressor {
  public:
-  /// For a stream with these first bytes; null if it is not compressed.
+  static constexpr std::size_t kMagicBytes = 4;
+
+  /// Chooses by a stream's first kMagicBytes. It gives null if the stream is not compressed.
   static std::unique_ptr<Decompressor> for_stream(std::string_view start);
 
   Decompressor() = default;

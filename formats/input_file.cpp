@@ -80,9 +80,13 @@ InputFile::~InputFile() = default;
 
 std::size_t InputFile::read(std::span<char> into) {
   if (decompressor_) return read_compressed(into);
-  const bool first = bytes_read_ == 0;
-  const std::size_t count = read_stored(into);
-  if (first) decompressor_ = Decompressor::for_stream({into.data(), count});
+  if (bytes_read_ > 0) return read_stored(into);
+  // A pipe may deliver its first bytes one by one.
+  std::size_t count = 0;
+  for (std::size_t more = 1; more > 0 && count < Decompressor::kMagicBytes; count += more) {
+    more = read_stored(into.subspan(count));
+  }
+  decompressor_ = Decompressor::for_stream({into.data(), count});
   if (!decompressor_) return count;
   compressed_.assign(into.data(), count);
   compressed_.resize(into.size());
@@ -103,7 +107,12 @@ std::size_t InputFile::read_stored(std::span<char> into) {
 
 std::size_t InputFile::read_compressed(std::span<char> into) {
   while (true) {
-    if (const std::size_t count = decompressor_->step(unread_, into)) return count;
+    // Tapes and some archivers pad a file with zeros, with which no gzip member or zstd frame
+    // starts.
+    while (decompressor_->complete() && unread_.starts_with('\0')) unread_.remove_prefix(1);
+    if (!decompressor_->complete() || !unread_.empty()) {
+      if (const std::size_t count = decompressor_->step(unread_, into)) return count;
+    }
     if (!unread_.empty()) continue;
     unread_ = {compressed_.data(), read_stored(compressed_)};
     if (!unread_.empty()) continue;

@@ -16,4 +16,8 @@ inline std::string record_too_long() {
   return "the record is over the limit of " + std::to_string(kRecordBytes >> 20) + " MiB";
 }
 
+inline std::string nesting_too_deep() {
+  return "nesting is over the limit of " + std::to_string(kNesting) + " levels";
+}
+
 }  // namespace supersched::limits

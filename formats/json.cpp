@@ -4,9 +4,11 @@
 #include <bit>
 #include <cmath>
 #include <functional>
+#include <limits>
 #include <utility>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 #include <simdjson.h>
 
 #include "formats/input_limits.hpp"
@@ -34,13 +36,33 @@ T value_as(const Json& value, Json::Handle handle, std::string_view expected) {
 template <bool kFields>
 using DomIterator = std::conditional_t<kFields, dom::object::iterator, dom::array::iterator>;
 
+/// simdjson does not tell where a text is broken, and this parser does. It builds nothing.
+struct FaultFinder : nlohmann::detail::json_sax_acceptor<nlohmann::json> {
+  std::size_t offset = 0;
+  std::string message;
+
+  bool parse_error(std::size_t end, const std::string& /*token*/, const std::exception& error) {
+    offset = end - 1;
+    message = error.what();
+    return false;
+  }
+};
+
 std::string syntax_fault(const Record& record, simdjson::error_code code) {
   if (code == simdjson::MEMALLOC) throw std::bad_alloc();
-  if (code == simdjson::DEPTH_ERROR) {
-    return fmt::format("nesting is over the limit of {} levels", limits::kNesting);
-  }
+  if (code == simdjson::DEPTH_ERROR) return limits::nesting_too_deep();
   if (code == simdjson::UTF8_ERROR) return "the text is not UTF-8";
-  if (std::optional<std::string> found = locate_json_fault(record)) return "broken JSON" + *found;
+  FaultFinder finder;
+  nlohmann::json::sax_parse(record.text, &finder);
+  // The message is "<the library's preamble> - <cause>[; last read: <a token of any length>]".
+  constexpr std::string_view kBeforeCause = " - ";
+  if (const std::size_t dash = finder.message.find(kBeforeCause); dash != std::string::npos) {
+    const std::string cause = finder.message.substr(dash + kBeforeCause.size());
+    const std::string_view before = record.text.substr(0, finder.offset);
+    return fmt::format(
+        "broken JSON at line {}, column {}: {}", record.line + std::ranges::count(before, '\n'),
+        before.size() - before.rfind('\n'), cause.substr(0, cause.find("; last read")));
+  }
   if (code == simdjson::NUMBER_ERROR) return "a number is too large";
   return fmt::format("broken JSON: {}", simdjson::error_message(code));
 }
@@ -70,7 +92,9 @@ std::int64_t Json::long_integer() const {
 
 std::int32_t Json::integer() const {
   const std::int64_t whole = long_integer();
-  if (!std::in_range<std::int32_t>(whole)) refuse("within its limit");
+  // The least integer is left out, since it stands for a value that is not stated.
+  constexpr std::int64_t kLargest = std::numeric_limits<std::int32_t>::max();
+  if (whole < -kLargest || whole > kLargest) refuse("within its limit");
   return static_cast<std::int32_t>(whole);
 }
 
@@ -97,6 +121,16 @@ std::optional<Json> Json::find(std::string_view key) const {
     if (field.name() == key && !field.is_null()) return field;
   }
   return {};
+}
+
+Json Json::at(std::string_view key) const {
+  if (const std::optional<Json> field = find(key)) return *field;
+  throw InputError(fmt::format("field {:?} is missing", key));
+}
+
+bool Json::flag(std::string_view key) const {
+  const std::optional<Json> field = find(key);
+  return field && field->boolean();
 }
 
 std::string Json::minified() const {
@@ -148,15 +182,9 @@ std::size_t FieldNames::admit(const Json& field) {
   return place;
 }
 
-JsonObject::JsonObject(Json object, std::initializer_list<std::string_view> valid)
-    : object_(object) {
+JsonObject::JsonObject(Json object, std::initializer_list<std::string_view> valid) : Json(object) {
   FieldNames names(valid);
   for (const Json field : object.fields()) names.admit(field);
-}
-
-Json JsonObject::at(std::string_view key) const {
-  if (const std::optional<Json> field = find(key)) return *field;
-  throw InputError(fmt::format("field {:?} is missing", key));
 }
 
 struct JsonDocument::Parser {

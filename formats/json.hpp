@@ -18,6 +18,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/json_line.hpp"
 #include "formats/record.hpp"
 #include "models/input_error.hpp"
 
@@ -55,6 +56,10 @@ class Json {
   [[nodiscard]] std::vector<std::int32_t> integers() const;
   /// An object's field, unless it is missing or null. Its other fields are not looked at.
   [[nodiscard]] std::optional<Json> find(std::string_view key) const;
+  /// The same for a field that is required.
+  [[nodiscard]] Json at(std::string_view key) const;
+  /// A Boolean field, which is false if it is missing.
+  [[nodiscard]] bool flag(std::string_view key) const;
 
   /// As JSON on one line.
   [[nodiscard]] std::string minified() const;
@@ -107,16 +112,9 @@ class FieldNames {
 };
 
 /// An object that has only the fields named, each at most once. A null counts as missing.
-class JsonObject {
+class JsonObject : public Json {
  public:
   JsonObject(Json object, std::initializer_list<std::string_view> valid);
-
-  [[nodiscard]] std::optional<Json> find(std::string_view key) const { return object_.find(key); }
-  /// Refuses a missing field.
-  [[nodiscard]] Json at(std::string_view key) const;
-
- private:
-  Json object_;
 };
 
 class JsonDocument {
@@ -137,13 +135,17 @@ class JsonDocument {
   Json root_;
 };
 
-/// Runs `read`, and puts "<part> <number>: " before the message of an InputError from it.
-template <class Read>
-decltype(auto) within(std::string_view part, std::size_t number, Read read) {
+/// Runs `read`, and puts "<part> <number or name>: " before the message of an InputError from it.
+template <class Which, class Read>
+decltype(auto) within(std::string_view part, const Which& which, Read read) {
   try {
     return read();
   } catch (const InputError& error) {
-    throw InputError(std::string(part) + ' ' + std::to_string(number) + ": " + error.what());
+    if constexpr (std::is_integral_v<Which>) {
+      throw InputError(std::string(part) + ' ' + std::to_string(which) + ": " + error.what());
+    } else {
+      throw InputError(std::string(part) + ' ' + quoted_excerpt(which) + ": " + error.what());
+    }
   }
 }
 

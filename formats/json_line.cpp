@@ -1,10 +1,12 @@
 #include "formats/json_line.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 namespace supersched {
 namespace {
@@ -16,6 +18,17 @@ void append_number(std::string& text, Number number) {
 }
 
 }  // namespace
+
+std::string json_string(std::string_view text) {
+  const auto plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  if (std::ranges::all_of(text, plain)) return fmt::format("\"{}\"", text);
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string quoted_excerpt(std::string_view text) {
+  constexpr std::size_t kLongest = 200;
+  return json_string(text.substr(0, kLongest)) + (text.size() > kLongest ? "..." : "");
+}
 
 std::string json_number(double number) {
   if (!std::isfinite(number)) return "null";

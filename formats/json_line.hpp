@@ -7,12 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include "formats/json_syntax.hpp"
-
 namespace supersched {
 
-/// Writes one JSON object straight to text. It is for what is written once a block, where building
-/// a document first would take longer than solving. Keys are the program's own and not escaped.
+/// Writes one JSON object straight to text, since building a document first would take longer than
+/// solving most blocks. Keys are the program's own and not escaped.
 class JsonLine {
  public:
   JsonLine& add(std::string_view key, std::string_view text);
@@ -23,6 +21,8 @@ class JsonLine {
     if constexpr (std::same_as<T, bool>) return add_json(key, value ? "true" : "false");
     return add_json(key, std::to_string(value));
   }
+  /// Adds the field only if it is true.
+  JsonLine& add_flag(std::string_view key, bool value) { return value ? add(key, true) : *this; }
   /// `json` is a whole value, written as it is.
   JsonLine& add_json(std::string_view key, std::string_view json);
 
@@ -34,6 +34,12 @@ class JsonLine {
 
   std::string text_ = "{";
 };
+
+/// Bytes that are not UTF-8, as in some file names, become U+FFFD.
+std::string json_string(std::string_view text);
+
+/// The same, cut short enough for a message.
+std::string quoted_excerpt(std::string_view text);
 
 /// As short as can be read back exactly; null if it is not finite.
 std::string json_number(double number);

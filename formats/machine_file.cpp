@@ -9,8 +9,8 @@
 #include "formats/input_file.hpp"
 #include "formats/json.hpp"
 #include "formats/json_line.hpp"
-#include "formats/pipeline_machine_file.hpp"
 #include "formats/record_reader.hpp"
+#include "models/limits.hpp"
 #include "models/validation.hpp"
 
 namespace supersched {
@@ -47,62 +47,90 @@ Index unit_named(std::span<const Unit> units, std::string_view name) {
                                names_among(units, &Unit::name)));
 }
 
-InstructionClass read_class(Json entry, std::span<const Unit> units) {
-  InstructionClass known{.name = std::string(entry.name())};
-  try {
-    if (entry.is_object()) {
-      const JsonObject fields(entry, {"unit", "latency", "occupancy"});
-      known.unit = unit_named(units, fields.at("unit").text());
-      if (const auto latency = fields.find("latency")) known.latency = latency->integer();
-      if (const auto occupancy = fields.find("occupancy")) known.occupancy = occupancy->integer();
-    } else {
-      known.unit = unit_named(units, entry.text());
-    }
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("class {}: {}", quoted_excerpt(known.name), error.what()));
+/// A pipeline's group is a unit that stands for several others.
+Unit read_group(Json entry, std::span<const Unit> units) {
+  Unit group{.name = std::string(entry.name())};
+  if (std::ranges::count(units, group.name, &Unit::name) > 0) {
+    throw InputError(fmt::format("{} is defined twice", quoted_excerpt(group.name)));
   }
+  std::int64_t count = 0;
+  for (const Json name : entry.items()) {
+    count += units[group.members.emplace_back(unit_named(units, name.text()))].count;
+  }
+  if (group.members.empty()) entry.refuse("a list of units");
+  group.count = static_cast<int>(std::clamp<std::int64_t>(count, 1, limits::kUnitCount));
+  return group;
+}
+
+PipelineNeeds read_needs(Json entry, std::span<const Unit> units) {
+  const JsonObject fields(
+      entry, {"uses", "micro_ops", "begins_group", "ends_group", "out_of_order", "latency"});
+  PipelineNeeds needs{.begins_group = fields.flag("begins_group"),
+                      .ends_group = fields.flag("ends_group"),
+                      .out_of_order = fields.flag("out_of_order")};
+  for (const Json use : fields.at("uses").fields())
+    needs.uses.push_back({unit_named(units, use.name()), use.integer()});
+  std::ranges::sort(needs.uses, {}, &UnitUse::unit);  // Groups are numbered last.
+  if (const auto micro_ops = fields.find("micro_ops")) needs.micro_ops = micro_ops->integer();
+  return needs;
+}
+
+InstructionClass read_class(Json entry, const Machine& machine) {
+  InstructionClass known{.name = std::string(entry.name())};
+  if (machine.in_order) {
+    known.needs = read_needs(entry, machine.units);
+    if (!known.needs.uses.empty()) known.unit = known.needs.uses.front().unit;
+  } else {
+    const Json unit =
+        entry.is_object() ? JsonObject(entry, {"unit", "latency", "occupancy"}).at("unit") : entry;
+    known.unit = unit_named(machine.units, unit.text());
+  }
+  if (!entry.is_object()) return known;
+  if (const auto latency = entry.find("latency")) known.latency = latency->integer();
+  if (const auto occupancy = entry.find("occupancy")) known.occupancy = occupancy->integer();
   return known;
 }
 
-Machine parse_plain_machine(Json root) {
-  const JsonObject fields(
-      root, {"name", "issue_width", "units", "classes", "ignore_occupancy", "ignore_serializing",
-             "latencies", "speculate_loads", "in_order", "meta", "$schema"});
-  const auto flag = [&](std::string_view key) {
-    const std::optional<Json> field = fields.find(key);
-    return field && field->boolean();
-  };
-  Machine machine;
-  if (const auto name = fields.find("name")) machine.name = name->text();
-  machine.issue_width = fields.at("issue_width").integer();
-  for (const Json entry : named_entries(fields.at("units"))) {
-    machine.units.push_back({std::string(entry.name()), entry.integer()});
+std::vector<KindLatency> read_kind_latencies(Json object) {
+  std::vector<KindLatency> latencies;
+  for (const Json entry :
+       JsonObject(object, {"load", "store", "call", "div", "fmul", "fdiv", "default"}).fields()) {
+    latencies.push_back({std::string(entry.name()), entry.integer()});
   }
-  for (const Json entry : named_entries(fields.at("classes"))) {
-    machine.classes.push_back(read_class(entry, machine.units));
-  }
-  machine.ignore_occupancy = flag("ignore_occupancy");
-  machine.ignore_serializing = flag("ignore_serializing");
-  machine.speculate_loads = flag("speculate_loads");
-  if (const auto latencies = fields.find("latencies")) {
-    static constexpr std::array<std::string_view, 7> kKinds{"load", "store", "call",   "div",
-                                                            "fmul", "fdiv",  "default"};
-    FieldNames kinds(kKinds);
-    for (const Json entry : latencies->fields()) {
-      kinds.admit(entry);
-      machine.latencies.push_back({std::string(entry.name()), entry.integer()});
-    }
-  }
-  return machine;
+  return latencies;
 }
 
-std::string class_to_json(const InstructionClass& known, const std::string& unit) {
-  if (!known.latency && !known.occupancy) return json_string(unit);
+std::string class_to_json(const InstructionClass& known, const Machine& machine) {
+  const PipelineNeeds& needs = known.needs;
   JsonLine line;
-  line.add("unit", unit);
+  if (machine.in_order) {
+    line.add_json("uses",
+                  json_object(
+                      needs.uses, [&](const UnitUse& use) { return machine.units[use.unit].name; },
+                      [](const UnitUse& use) { return std::to_string(use.cycles); }));
+  } else if (known.latency || known.occupancy) {
+    line.add("unit", machine.units[known.unit].name);
+  } else {
+    return json_string(machine.units[known.unit].name);
+  }
   if (known.latency) line.add("latency", *known.latency);
   if (known.occupancy) line.add("occupancy", *known.occupancy);
-  return line.finish();
+  if (needs.micro_ops != 1) line.add("micro_ops", needs.micro_ops);
+  line.add_flag("begins_group", needs.begins_group).add_flag("ends_group", needs.ends_group);
+  return line.add_flag("out_of_order", needs.out_of_order).finish();
+}
+
+void add_units(JsonLine& line, const std::vector<Unit>& all) {
+  std::vector<Unit> units;
+  std::vector<Unit> groups;
+  for (const Unit& unit : all) (unit.members.empty() ? units : groups).push_back(unit);
+  line.add_json("units", json_object(units, &Unit::name,
+                                     [](const Unit& unit) { return std::to_string(unit.count); }));
+  if (groups.empty()) return;
+  line.add_json("groups", json_object(groups, &Unit::name, [&](const Unit& group) {
+                  return json_array(group.members,
+                                    [&](Index member) { return json_string(all[member].name); });
+                }));
 }
 
 }  // namespace
@@ -123,27 +151,54 @@ Machine load_machine(const std::string& name_or_path) {
 Machine parse_machine(const Record& record) {
   const JsonDocument document(record);
   const Json root = document.root();
-  const std::optional<Json> in_order = root.find("in_order");
-  Machine machine =
-      in_order && in_order->boolean() ? parse_pipeline_machine(root) : parse_plain_machine(root);
+  const JsonObject fields =
+      root.flag("in_order")
+          ? JsonObject(root, {"name", "in_order", "issue_width", "units", "groups", "classes",
+                              "ignore_occupancy", "ignore_serializing", "meta", "$schema"})
+          : JsonObject(root, {"name", "issue_width", "units", "classes", "ignore_occupancy",
+                              "ignore_serializing", "latencies", "speculate_loads", "in_order",
+                              "meta", "$schema"});
+  Machine machine{.issue_width = fields.at("issue_width").integer(),
+                  .ignore_occupancy = fields.flag("ignore_occupancy"),
+                  .ignore_serializing = fields.flag("ignore_serializing"),
+                  .speculate_loads = fields.flag("speculate_loads"),
+                  .in_order = fields.flag("in_order")};
+  for (const Json entry : named_entries(fields.at("units"))) {
+    machine.units.push_back({std::string(entry.name()), entry.integer()});
+  }
+  if (const auto groups = fields.find("groups")) {
+    for (const Json entry : named_entries(*groups))
+      machine.units.push_back(read_group(entry, machine.units));
+  }
+  for (const Json entry : named_entries(fields.at("classes"))) {
+    machine.classes.push_back(
+        within("class", entry.name(), [&] { return read_class(entry, machine); }));
+  }
+  if (const auto latencies = fields.find("latencies"))
+    machine.latencies = read_kind_latencies(*latencies);
+  if (const auto name = fields.find("name")) machine.name = name->text();
   if (machine.name.empty()) machine.name = record.default_group();
   validate(machine);
   return machine;
 }
 
+// Saved results hold a checksum of this text, so the order of its fields must not change.
 std::string machine_to_json(const Machine& machine) {
-  if (machine.in_order) return pipeline_machine_to_json(machine);
   JsonLine line;
-  line.add("name", machine.name).add("issue_width", machine.issue_width);
-  line.add_json("units", json_object(machine.units, &Unit::name,
-                                     [](const Unit& unit) { return std::to_string(unit.count); }));
+  const auto add_ignored_rules = [&] {
+    line.add_flag("ignore_occupancy", machine.ignore_occupancy);
+    line.add_flag("ignore_serializing", machine.ignore_serializing);
+  };
+  line.add("name", machine.name).add_flag("in_order", machine.in_order);
+  line.add("issue_width", machine.issue_width);
+  if (machine.in_order) add_ignored_rules();
+  add_units(line, machine.units);
   line.add_json("classes",
-                json_object(machine.classes, &InstructionClass::name, [&](const auto& known) {
-                  return class_to_json(known, machine.units[known.unit].name);
-                }));
-  if (machine.ignore_occupancy) line.add("ignore_occupancy", true);
-  if (machine.ignore_serializing) line.add("ignore_serializing", true);
-  if (machine.speculate_loads) line.add("speculate_loads", true);
+                json_object(machine.classes, &InstructionClass::name,
+                            [&](const auto& known) { return class_to_json(known, machine); }));
+  if (machine.in_order) return line.finish();
+  add_ignored_rules();
+  line.add_flag("speculate_loads", machine.speculate_loads);
   if (!machine.latencies.empty()) {
     line.add_json("latencies",
                   json_object(machine.latencies, &KindLatency::kind,

@@ -3,10 +3,11 @@
 #include <cmath>
 #include <filesystem>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "formats/json.hpp"
+#include "formats/json_line.hpp"
 #include "formats/record_reader.hpp"
 #include "heuristics/catalog.hpp"
 #include "heuristics/learned/features/features.hpp"
@@ -14,22 +15,35 @@
 namespace supersched {
 namespace {
 
-using JsonTree = nlohmann::ordered_json;
-
 constexpr std::string_view kModelFormat = "supersched-heuristic";
 constexpr int kModelVersion = 1;
 constexpr std::array<const char*, kOutcomes> kBranchNames{"less", "equal", "greater"};
 
-JsonTree tree_to_json(const DecisionTree& tree) {
-  if (tree.is_leaf()) return tree.first_wins;
-  const FeatureName& feature = feature_names()[tree.test.feature];
-  JsonTree node{{"feature", feature.name}};
-  if (feature.scope != Scope::kInstruction) {
-    node["low"] = tree.test.low;
-    node["high"] = tree.test.high;
+/// A JSON object with a line for each field, for people to read and edit.
+class IndentedObject {
+ public:
+  /// `json` is a whole value, which may itself be indented.
+  void add(std::string_view key, const std::string& json) {
+    text_ += fmt::format("{}\n  \"{}\": {}", text_.empty() ? "" : ",", key,
+                         boost::algorithm::replace_all_copy(json, "\n", "\n  "));
   }
-  for (int k = 0; k < kOutcomes; ++k) node[kBranchNames[k]] = tree_to_json(tree.branches[k]);
-  return node;
+  [[nodiscard]] std::string text() const { return '{' + text_ + "\n}"; }
+
+ private:
+  std::string text_;
+};
+
+std::string tree_to_json(const DecisionTree& tree) {
+  if (tree.is_leaf()) return fmt::to_string(tree.first_wins);
+  const FeatureName& feature = feature_names()[tree.test.feature];
+  IndentedObject node;
+  node.add("feature", json_string(feature.name));
+  if (feature.scope != Scope::kInstruction) {
+    node.add("low", json_number(tree.test.low));
+    node.add("high", json_number(tree.test.high));
+  }
+  for (int k = 0; k < kOutcomes; ++k) node.add(kBranchNames[k], tree_to_json(tree.branches[k]));
+  return node.text();
 }
 
 DecisionTree parse_tree(Json json) {
@@ -47,11 +61,11 @@ DecisionTree parse_tree(Json json) {
   return tree;
 }
 
-JsonTree polynomial_to_json(const Polynomial& polynomial) {
-  JsonTree terms;
+std::string polynomial_to_json(const Polynomial& polynomial) {
+  IndentedObject terms;
   for (Index t = 0; t < kTermCount; ++t)
-    terms[std::string(term_names()[t].name)] = polynomial.weights[t];
-  return terms;
+    terms.add(term_names()[t].name, json_number(polynomial.weights[t]));
+  return terms.text();
 }
 
 Polynomial parse_polynomial(Json json) {
@@ -67,17 +81,16 @@ Polynomial parse_polynomial(Json json) {
   return polynomial;
 }
 
-/// Each part on one line, which nlohmann's indenting would not allow.
-std::string network_to_text(const Network& network) {
-  std::string text = fmt::format("{{\n    \"inputs\": {}", kInputsVersion);
+std::string network_to_json(const Network& network) {
+  IndentedObject parts;
+  parts.add("inputs", json_number(kInputsVersion));
+  const auto scaled = [](float weight) {
+    return std::to_string(std::lround(weight * kWeightScale));
+  };
   for_each_part(
-      [&](const char* name, const auto& weights) {
-        std::vector<long> scaled;
-        for (const float weight : weights) scaled.push_back(std::lround(weight * kWeightScale));
-        text += fmt::format(",\n    \"{}\": [{}]", name, fmt::join(scaled, ","));
-      },
+      [&](const char* name, const auto& weights) { parts.add(name, json_array(weights, scaled)); },
       network);
-  return text + "\n  }";
+  return parts.text();
 }
 
 SharedNetwork parse_network(Json json) {
@@ -104,15 +117,16 @@ SharedNetwork parse_network(Json json) {
 }  // namespace
 
 std::string model_to_json(const LearnedModel& model, const std::string& origin) {
-  JsonTree file{{"format", kModelFormat}, {"version", kModelVersion}, {"origin", origin}};
-  if (const auto* tree = std::get_if<SharedTree>(&model)) file["tree"] = tree_to_json(**tree);
-  if (const auto* polynomial = std::get_if<Polynomial>(&model))
-    file["polynomial"] = polynomial_to_json(*polynomial);
-  std::string text = file.dump(2, ' ', false, JsonTree::error_handler_t::replace);
-  if (const auto* network = std::get_if<SharedNetwork>(&model)) {
-    text.insert(text.rfind('\n'), ",\n  \"network\": " + network_to_text(**network));
-  }
-  return text + '\n';
+  IndentedObject file;
+  file.add("format", json_string(kModelFormat));
+  file.add("version", json_number(kModelVersion));
+  file.add("origin", json_string(origin));
+  if (const auto* tree = std::get_if<SharedTree>(&model)) file.add("tree", tree_to_json(**tree));
+  if (const auto* terms = std::get_if<Polynomial>(&model))
+    file.add("polynomial", polynomial_to_json(*terms));
+  if (const auto* network = std::get_if<SharedNetwork>(&model))
+    file.add("network", network_to_json(**network));
+  return file.text() + '\n';
 }
 
 LearnedModel parse_model(const Record& record) {

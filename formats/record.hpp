@@ -19,6 +19,8 @@ struct Record {
   std::string_view file{};    ///< "-" for standard input.
   std::int64_t line = 1;      ///< Where it starts.
   std::int64_t position = 0;  ///< Among its file's records, from 0.
+  /// The DOT attribute that holds latencies, if the user has named one.
+  std::string_view latency_attribute{};
 
   /// "file:line", to begin a message with.
   [[nodiscard]] std::string place() const;

@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "formats/json.hpp"
-#include "formats/json_syntax.hpp"
 #include "formats/record_reader.hpp"
 #include "formats/spool.hpp"
 

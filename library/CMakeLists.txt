@@ -22,6 +22,11 @@ set(root ${CMAKE_CURRENT_BINARY_DIR}/include)
 foreach(header IN LISTS public_headers)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../${header})
   file(READ ../${header} text)
+  # What a user's code leaves out of an instruction means what it does in a file. Our own code
+  # builds only complete instructions, and for it the default is 1.
+  if(header STREQUAL models/block.hpp)
+    string(REGEX REPLACE "(latency|occupancy) = 1;" "\\1 = kUnstated;" text "${text}")
+  endif()
   supersched_public_names(text)
   supersched_public_names(header)
   file(CONFIGURE OUTPUT ${root}/supersched/${header} CONTENT "@text@" @ONLY)

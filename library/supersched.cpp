@@ -15,9 +15,10 @@
 namespace supersched {
 namespace {
 
-void validate_both(const Block& block, const Machine& machine) {
+/// The block as the solver needs it. Neither it nor the machine is trusted.
+Block prepared(const Block& block, const Machine& machine) {
   validate(machine);
-  validate(block);
+  return completed(block, machine);
 }
 
 SolveOptions solve_options(const Limits& limits, const SearchSettings& settings) {
@@ -31,33 +32,34 @@ SolveOptions solve_options(const Limits& limits, const SearchSettings& settings)
 
 Machine find_machine(const std::string& name_or_path) { return load_machine(name_or_path); }
 
-Block read_block(std::string_view text, const Machine& machine) {
+Block read_block(std::string_view text, const Machine& machine,
+                 std::string_view latency_attribute) {
   if (text.size() > limits::kRecordBytes) throw InputError(limits::record_too_long());
   const Format format = starts_with_dot_graph(text) ? Format::kDot : Format::kJson;
-  return parse_block({.format = format, .text = text, .file = "block"}, machine);
+  Block stated = parse_stated_block(
+      {.format = format, .text = text, .file = "block", .latency_attribute = latency_attribute});
+  Block complete = completed(stated, machine);
+  return machine.classes.empty() ? std::move(stated) : std::move(complete);
 }
 
 Result solve(const Block& block, const Machine& machine, const Limits& limits,
              const SearchSettings& settings) {
-  validate_both(block, machine);
-  return solve_block(block, machine, solve_options(limits, settings));
+  return solve_block(prepared(block, machine), machine, solve_options(limits, settings));
 }
 
 double bound(const Block& block, const Machine& machine) {
-  validate_both(block, machine);
-  return bound_block(block, machine).lower_bound.value();
+  return bound_block(prepared(block, machine), machine).lower_bound.value();
 }
 
 Result schedule(const Block& block, const Machine& machine, const std::string& heuristic,
                 const Limits& limits) {
-  validate_both(block, machine);
-  return schedule_block(block, machine, find_heuristic(heuristic), {.limits = limits});
+  return schedule_block(prepared(block, machine), machine, find_heuristic(heuristic),
+                        {.limits = limits});
 }
 
 Labels label(const Block& block, const Machine& machine, const Limits& limits,
              const LabelSettings& settings) {
-  validate_both(block, machine);
-  return label_block(block, machine,
+  return label_block(prepared(block, machine), machine,
                      {.solve = solve_options(limits, settings.search),
                       .walk = settings.follow ? Walk::kFollow : Walk::kBestOptimal,
                       .heuristic = find_heuristic(settings.heuristic),
@@ -67,8 +69,7 @@ Labels label(const Block& block, const Machine& machine, const Limits& limits,
 
 Verdict verify(const Block& block, const Machine& machine, std::span<const Cycle> cycles,
                std::span<const Index> order) {
-  validate_both(block, machine);
-  return check(block, machine, cycles, order);
+  return check(prepared(block, machine), machine, cycles, order);
 }
 
 }  // namespace supersched

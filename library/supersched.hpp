@@ -24,8 +24,11 @@ namespace supersched {
 /// A built-in machine by its name, or else the one in that file.
 Machine find_machine(const std::string& name_or_path);
 
-/// One block from its text, as JSON or DOT, with the machine's class defaults.
-Block read_block(std::string_view text, const Machine& machine = {});
+/// One block from its text, as JSON or DOT. With a machine, the latencies and occupancies that it
+/// leaves out are filled in. With none they are kUnstated, and each later call's machine decides.
+/// `latency_attribute` names the DOT attribute that holds latencies, such as "label".
+Block read_block(std::string_view text, const Machine& machine = {},
+                 std::string_view latency_attribute = {});
 
 struct SearchSettings {
   int threads = 1;

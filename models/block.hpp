@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +17,11 @@ namespace supersched {
 enum class InstructionType : std::uint8_t { kInteger, kFloat, kMemory, kBranch };
 inline constexpr std::array<std::string_view, 4> kInstructionTypeNames = {"integer", "float",
                                                                           "memory", "branch"};
+
+/// Stands for a latency or an occupancy that is left out, as it may be in a file: an instruction
+/// then has its class's or 1, and an edge has its source's latency. The readers and the library's
+/// functions fill these in, so no other code meets one.
+inline constexpr Cycle kUnstated = std::numeric_limits<Cycle>::min();
 
 struct Instruction {
   std::string class_name{};
@@ -37,7 +43,7 @@ struct Instruction {
 struct Edge {
   Index from = 0;
   Index to = 0;
-  Cycle latency = 0;
+  Cycle latency = kUnstated;
 
   friend bool operator==(const Edge&, const Edge&) = default;
 };

@@ -2,4 +2,4 @@ supersched_layer(workflows)
 target_link_libraries(
   supersched_workflows
   PUBLIC supersched_solver supersched_compiler supersched_learning
-  PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  PRIVATE ZLIB::ZLIB)

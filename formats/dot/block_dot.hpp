@@ -1,18 +1,17 @@
-// Blocks as Graphviz DOT. Both ways go through JSON, so that what a field means, and whether it
-// was stated at all, is decided in one place.
+// Blocks as Graphviz DOT. docs/formats.md says which attributes mean what.
 #pragma once
 
 #include <string>
-#include <string_view>
 
-#include "formats/json.hpp"
+#include "formats/record.hpp"
+#include "models/block.hpp"
 
 namespace supersched {
 
-/// Throws InputError if it is no digraph, or an attribute's value is of the wrong type.
-std::string dot_to_json(std::string_view dot);
+/// The block as it is written: it is not validated, and it may have unstated values.
+Block block_from_dot(const Record& record);
 
-/// `block` is valid, and has a name.
-std::string json_to_dot(Json block);
+/// The inverse, with no final newline.
+std::string block_to_dot(const Block& block);
 
 }  // namespace supersched

@@ -10,6 +10,8 @@ bool is_word_character(unsigned char c) {
   return std::isalnum(c) != 0 || c == '_' || c == '.' || c >= 0x80;
 }
 
+bool is_string(std::string_view token) { return token.starts_with('"') || token.starts_with('<'); }
+
 /// It may be past the end, if a string is not closed.
 std::size_t token_length(std::string_view text) {
   std::size_t end = 1;
@@ -46,16 +48,18 @@ std::string_view DotTokens::next() {
 
 std::string DotTokens::next_id() {
   std::string_view token = next();
-  if (!token.starts_with('"')) return std::string(token);
+  if (!is_string(token)) return std::string(token);
   std::string text;
   while (true) {
     for (std::size_t i = 1; i + 1 < token.size(); ++i) {
-      const std::string_view two = token.substr(i, 2);
+      const std::string_view two = token[0] == '"' ? token.substr(i, 2) : "";
+      if (two == "\\\\") text += '\\';
       if (two == "\\\"" || two == "\\\\" || two == "\\\n") ++i;
       if (two != "\\\n") text += token[i];
     }
     DotTokens ahead = *this;
-    if (ahead.next() != "+" || !(token = ahead.next()).starts_with('"')) return text;
+    if (ahead.next() != "+" || !is_string(ahead.peek())) return text;
+    token = ahead.next();
     *this = ahead;
   }
 }
@@ -77,7 +81,7 @@ void DotTokens::skip_space_and_comments() {
 
 bool is_dot_id(std::string_view token) {
   if (token.empty() || token == "->" || token == "-") return false;
-  return is_word_character(token[0]) || token[0] == '"' || token[0] == '<' || token[0] == '-';
+  return is_word_character(token[0]) || is_string(token) || token[0] == '-';
 }
 
 bool is_dot_keyword(std::string_view token, std::string_view keyword) {

@@ -14,6 +14,7 @@ class DotTokens {
   /// A word, a string with its quotes, "->", or one other character. Empty at the end.
   std::string_view next();
   /// What the next token, which is an ID, stands for, with any strings that "+" joins to it.
+  /// `b`, `"b"` and `<b>` are the same.
   std::string next_id();
   [[nodiscard]] std::string_view peek() const { return DotTokens(*this).next(); }
   [[nodiscard]] std::string_view rest() const { return rest_; }
@@ -26,7 +27,7 @@ class DotTokens {
 
 bool is_dot_id(std::string_view token);
 
-/// DOT's keywords are in any letter case.
+/// DOT's keywords are in any letter case; `keyword` is in lower case.
 bool is_dot_keyword(std::string_view token, std::string_view keyword);
 
 bool starts_with_dot_graph(std::string_view text);

@@ -1,15 +1,20 @@
-#include <algorithm>
-#include <span>
-
 #include <fmt/format.h>
 
+#include "formats/block_json.hpp"
 #include "formats/dot/block_dot.hpp"
-#include "formats/dot/dot_attributes.hpp"
+#include "formats/instruction_fields.hpp"
+#include "formats/json_line.hpp"
 
 namespace supersched {
 namespace {
 
-std::string dot_string(std::string_view text) {
+/// Text is quoted, and so is an exponent, which DOT's numerals cannot have.
+template <class T>
+std::string dot_value(const T& value) {
+  std::string text = fmt::to_string(value);
+  if constexpr (std::is_floating_point_v<T>) text = json_number(value);
+  if (std::is_same_v<T, bool> || (std::is_arithmetic_v<T> && text.find('e') == std::string::npos))
+    return text;
   std::string quoted = "\"";
   for (const char c : text) {
     if (c == '"' || c == '\\') quoted += '\\';
@@ -18,59 +23,38 @@ std::string dot_string(std::string_view text) {
   return quoted + '"';
 }
 
-std::string dot_attribute(std::string_view name, Json value) {
-  std::string text = value.is_text() ? std::string(value.text()) : value.minified();
-  const bool bare = !value.is_text() && text.find_first_of("[e") == std::string::npos;
-  return fmt::format("{}={}", name == "node" ? "\"node\"" : name, bare ? text : dot_string(text));
-}
-
-std::vector<std::string> dot_fields(Json object, std::span<const DotAttribute> attributes) {
-  std::vector<std::string> fields;
-  for (const DotAttribute& attribute : attributes) {
-    const std::optional<Json> value = object.find(attribute.name);
-    if (value && attribute.name != "name") fields.push_back(dot_attribute(attribute.name, *value));
-  }
-  return fields;
-}
-
-std::string dot_node(std::size_t index, Json instruction, std::optional<Json> pin) {
-  std::vector<std::string> fields = dot_fields(instruction, kDotNodeAttributes);
-  if (pin && !pin->is_null()) fields.push_back(dot_attribute("cycle", *pin));
-  std::optional<Json> shown = instruction.find("op");
-  if (!shown) shown = instruction.find("class");
-  const std::string label = fmt::format("{} {}", index, shown ? shown->text() : "end");
-  return fmt::format("  {} [{}, label={}];\n", index, fmt::join(fields, ", "), dot_string(label));
-}
-
-std::string dot_edge(Json edge) {
-  const JsonRange<false> items = edge.items();
-  auto item = items.begin();
-  const std::int32_t from = (*item).integer();
-  const std::string ends = fmt::format("  {} -> {}", from, (*++item).integer());
-  if (++item == items.end() || (*item).is_null()) return ends + ";\n";
-  return fmt::format("{0} [latency={1}, label={1}];\n", ends, (*item).integer());
+std::string dot_node(const Block& block, Index i) {
+  const Instruction& instruction = block.instructions[i];
+  std::string text = fmt::format("  {} [", i);
+  const auto write = [&](std::string_view name, const auto& value) {
+    text += fmt::format("{}={}, ", name == "node" ? "\"node\"" : name, dot_value(value));
+  };
+  write_fields(instruction, blank_instruction(), write);
+  const Schedule& pins = block.partial.cycles;
+  if (!pins.empty() && pins[i] != kUnscheduled) write("cycle", pins[i]);
+  const std::string& shown = instruction.op.empty() ? instruction.class_name : instruction.op;
+  return text + fmt::format("label={}];\n",
+                            dot_value(fmt::format("{} {}", i, shown.empty() ? "end" : shown)));
 }
 
 }  // namespace
 
-std::string json_to_dot(Json block) {
-  std::vector<std::string> fields = dot_fields(block, kDotGraphAttributes);
-  std::vector<Json> pins;
-  if (const auto partial = block.find("partial")) {
-    std::ranges::move(dot_fields(*partial, kDotGraphAttributes), std::back_inserter(fields));
-    if (const auto cycles = partial->find("cycles")) {
-      for (const Json pin : cycles->items()) pins.push_back(pin);
-    }
-  }
-  std::string text = fmt::format("digraph {} {{\n", dot_string(block.find("name").value().text()));
-  for (const std::string& field : fields) text += fmt::format("  {};\n", field);
-  std::size_t index = 0;
-  for (const Json instruction : block.find("instructions").value().items()) {
-    text += dot_node(index, instruction, pins.empty() ? std::nullopt : std::optional(pins[index]));
-    ++index;
-  }
-  if (const auto edges = block.find("edges")) {
-    for (const Json edge : edges->items()) text += dot_edge(edge);
+std::string block_to_dot(const Block& block) {
+  std::string text = fmt::format("digraph {} {{\n", dot_value(block.name));
+  const auto write = [&](std::string_view name, const auto& value) {
+    text += fmt::format("  {}={};\n", name, dot_value(value));
+  };
+  write("group", block.group);
+  if (block.frequency != 1) write("frequency", block.frequency);
+  if (!block.nodes.empty()) write("nodes", tree_nodes_to_json(block.nodes));
+  if (block.partial.from != 1) write("from", block.partial.from);
+  if (!block.partial.order.empty())
+    write("order", fmt::format("[{}]", fmt::join(block.partial.order, ",")));
+  for (Index i = 0; i < count_of(block.instructions); ++i) text += dot_node(block, i);
+  for (const auto& [from, to, latency] : block.edges) {
+    text +=
+        fmt::format("  {} -> {}{};\n", from, to,
+                    latency == kUnstated ? "" : fmt::format(" [latency={0}, label={0}]", latency));
   }
   return text + '}';
 }

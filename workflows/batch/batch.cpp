@@ -94,6 +94,7 @@ class Batch {
     while ((chunk.bytes.size() < kChunkBytes || (first && count_of(chunk) < options_.jobs)) &&
            (request = source_.next())) {
       request->head.seconds = first_seconds();
+      request->head.record.latency_attribute = options_.latency_attribute;
       if (saved_) saved_->match(*request);
       request->append_to(chunk.bytes);
       chunk.close_request();

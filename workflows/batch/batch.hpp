@@ -80,8 +80,9 @@ struct BatchOptions {
   /// All that a line depends on besides its record and the limits: the command, the machines as
   /// JSON, the seed and so on. A batch is resumed only with the same.
   std::string settings{};
-  std::string machine{};       ///< Its name, for error lines.
-  std::string noun = "block";  ///< What they call a record.
+  std::string machine{};            ///< Its name, for error lines.
+  std::string noun = "block";       ///< What they call a record.
+  std::string latency_attribute{};  ///< Every record is given it.
   /// Called whenever the batch is about to wait, and at least ten times a second.
   std::function<void(const BatchProgress&)> on_progress{};
 };

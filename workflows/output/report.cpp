@@ -1,10 +1,11 @@
 #include "workflows/output/report.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
+
+#include "formats/json_line.hpp"
 
 namespace supersched {
 namespace {
@@ -43,26 +44,24 @@ std::vector<Table> folded(const Table& table) {
   return parts;
 }
 
-nlohmann::ordered_json json_number(double value) {
-  const bool whole = value == std::floor(value) && std::abs(value) < 0x1p53;
-  return whole ? nlohmann::ordered_json(std::llround(value)) : nlohmann::ordered_json(value);
-}
-
-nlohmann::ordered_json json_cell(const Cell& cell) {
-  if (cell.missing) return nullptr;
-  if (!cell.value) return cell.text;
+std::string json_cell(const Cell& cell) {
+  if (cell.missing) return "null";
+  if (!cell.value) return json_string(cell.text);
   if (!cell.at_most) return json_number(*cell.value);
-  return {json_number(*cell.value), json_number(*cell.at_most)};
+  return json_array(std::array{*cell.value, *cell.at_most}, json_number);
 }
 
-nlohmann::ordered_json json_table(const ReportTable& entry) {
+std::string json_table(const ReportTable& entry) {
   const Table& table = entry.table;
-  nlohmann::ordered_json rows = nlohmann::ordered_json::array();
-  for (const std::vector<Cell>& row : table.rows) {
-    nlohmann::ordered_json& object = rows.emplace_back();
-    for (std::size_t c = 0; c < row.size(); ++c) object[table.columns[c]] = json_cell(row[c]);
-  }
-  return {{"title", table.title}, {"note", table.note}, {"rows", std::move(rows)}};
+  const std::string rows = json_array(table.rows, [&](const std::vector<Cell>& row) {
+    return json_object(
+        row, [&](const Cell& cell) { return table.columns[&cell - row.data()]; }, json_cell);
+  });
+  return JsonLine()
+      .add("title", table.title)
+      .add("note", table.note)
+      .add_json("rows", rows)
+      .finish();
 }
 
 }  // namespace
@@ -94,17 +93,14 @@ std::string to_csv(const Report& report) {
 }
 
 std::string to_json(const Report& report) {
-  nlohmann::ordered_json machines = nlohmann::ordered_json::array();
-  for (const ReportSection& section : report.sections) {
-    nlohmann::ordered_json tables = nlohmann::ordered_json::object();
-    for (const ReportTable& entry : section.tables) tables[entry.id] = json_table(entry);
-    machines.push_back({{"machine", section.machine}, {"tables", std::move(tables)}});
-  }
-  const nlohmann::ordered_json document{{"report", report.command},
-                                        {"version", kReportVersion},
-                                        {"method", report.method},
-                                        {"machines", std::move(machines)}};
-  return document.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+  JsonLine line;
+  line.add("report", report.command).add("version", kReportVersion).add("method", report.method);
+  line.add_json(
+      "machines", json_array(report.sections, [](const ReportSection& section) {
+        const std::string tables = json_object(section.tables, &ReportTable::id, json_table);
+        return JsonLine().add("machine", section.machine).add_json("tables", tables).finish();
+      }));
+  return line.finish() + '\n';
 }
 
 }  // namespace supersched
