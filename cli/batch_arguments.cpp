@@ -132,6 +132,14 @@ Block BatchArguments::read_block(const Task& task) const {
   return block;
 }
 
+std::string BatchArguments::full_settings(std::string settings,
+                                          std::span<const Machine> machines) const {
+  for (const Machine& each : machines) settings += machine_to_json(each);
+  if (exit_policy) settings += fmt::format(" exit-policy {}", *exit_policy);
+  if (!latency_attribute.empty()) settings += " latency-attribute " + latency_attribute;
+  return settings;
+}
+
 BatchOptions BatchArguments::batch_options(const std::string& settings) const {
   if (resume && overwrite) throw InputError("give --resume or --overwrite, not both");
   if (resume && output.empty()) throw InputError("--resume needs the --output file to go on with");
@@ -141,12 +149,9 @@ BatchOptions BatchArguments::batch_options(const std::string& settings) const {
                        .shard = shard_from(shard),
                        .output = output,
                        .resume = resume,
-                       .settings = settings,
+                       .settings = full_settings(settings, machines()),
                        .noun = noun,
                        .latency_attribute = latency_attribute};
-  for (const Machine& each : machines()) options.settings += machine_to_json(each);
-  if (exit_policy) options.settings += fmt::format(" exit-policy {}", *exit_policy);
-  if (!latency_attribute.empty()) options.settings += " latency-attribute " + latency_attribute;
   if (machines().size() == 1) options.machine = machine().name;
   return options;
 }
@@ -186,7 +191,10 @@ ExitStatus BatchArguments::run_with_progress(const std::string& settings, const 
     if (outcome.failed()) complain(outcome.error);
     sink(outcome);
   });
-  if (end.done == 0 && shard.empty()) complain(fmt::format("the input has no {}s", noun));
+  if (end.done == 0 && shard.empty()) {
+    complain(fmt::format("the input has no {}s", noun));
+    if (gives_verdict) return ExitStatus::kSomeFailed;
+  }
   if (end.failed > 1)
     complain(fmt::format("{} of {} {}s were in error", end.failed, end.done, noun));
   return end.failed > 0 ? ExitStatus::kSomeFailed : ExitStatus::kSuccess;

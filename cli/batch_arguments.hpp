@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,7 @@ struct BatchArguments {
   std::optional<double> exit_policy;
   std::string latency_attribute;
   std::string noun = "block";  ///< What messages call a record.
+  bool gives_verdict = false;  ///< The command judges its input, so it fails if there is none.
 
   /// FILE... and --jobs, and for blocks --latency-attribute.
   void declare_inputs(Options& options, const std::string& what = "Blocks");
@@ -57,8 +59,10 @@ struct BatchArguments {
   [[nodiscard]] Limits limits() const;
   /// The task's block on machine(), with the exit policy, if any, applied.
   [[nodiscard]] Block read_block(const Task& task) const;
-  /// `settings` is the command's name and those of its own options that change a saved line. The
-  /// machines and the exit policy are added to it.
+  /// All that a saved line depends on. `settings` is the command's name and those of its own
+  /// options that change a line, and the machines and the shared options are added to it.
+  [[nodiscard]] std::string full_settings(std::string settings,
+                                          std::span<const Machine> machines) const;
   [[nodiscard]] BatchOptions batch_options(const std::string& settings) const;
 
   /// Runs the job on the files, with a progress bar and each failure on standard error. The sink

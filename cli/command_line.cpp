@@ -14,6 +14,7 @@
 #include "formats/block_file.hpp"
 #include "formats/record_reader.hpp"
 #include "models/input_error.hpp"
+#include "workflows/output/text.hpp"
 
 namespace supersched::cli {
 namespace {
@@ -22,14 +23,7 @@ constexpr std::size_t kHelpIndent = 28;
 constexpr std::size_t kHelpWidth = 96;
 
 std::string wrapped_for_help(std::string text) {
-  constexpr std::size_t kRoom = kHelpWidth - kHelpIndent;
-  for (std::size_t start = 0; text.size() - start > kRoom;) {
-    const std::size_t space = text.rfind(' ', start + kRoom);
-    if (space == std::string::npos || space < start) break;
-    text[space] = '\n';
-    start = space + 1;
-  }
-  return text;
+  return wrapped(std::move(text), kHelpWidth - kHelpIndent);
 }
 
 std::string examples_for_help(std::string_view examples) {

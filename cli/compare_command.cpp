@@ -5,6 +5,7 @@
 #include "cli/report_arguments.hpp"
 #include "cli/terminal.hpp"
 #include "heuristics/catalog.hpp"
+#include "solver/solve_block.hpp"
 #include "workflows/reports/compare.hpp"
 #include "workflows/reports/compare_report.hpp"
 
@@ -18,7 +19,7 @@ class CompareCommand final : public Command {
                        "Built-in names, or files from train or tune (default: all built in)");
     options.add("--results NAME=FILE", results_,
                 "Add your own scheduler's results, which are verified first");
-    options.add("--solved FILE", solved_, "Reuse the results of an earlier solve");
+    options.add("--solved FILE", solved_, "Reuse the results that solve --output saved");
     options.add("--focus NAME", focus_,
                 "The scheduler whose worst blocks and wins are shown (default: the first of "
                 "--results, else of --heuristic, else dhasy)");
@@ -49,20 +50,29 @@ class CompareCommand final : public Command {
     Comparison comparison{.machines = arguments_.batch.machines(),
                           .heuristics = arguments_.heuristics(builtin_heuristic_names()),
                           .options = arguments_.heuristic_options()};
-    const auto read = [&](const std::string& path) {
-      return load_saved_results(plan.reads.emplace_back(path), comparison.machines);
-    };
     for (const std::string& text : results_) {
       const std::size_t equals = text.find('=');
       if (equals == 0 || equals == std::string::npos || equals + 1 == text.size()) {
         throw InputError(fmt::format("--results takes NAME=FILE, not '{}'", text));
       }
-      comparison.outsiders.push_back({text.substr(0, equals), read(text.substr(equals + 1))});
+      const std::string& path = plan.reads.emplace_back(text.substr(equals + 1));
+      OutsideScheduler& outsider =
+          comparison.outsiders.emplace_back(OutsideScheduler{text.substr(0, equals)});
+      for (const Machine& machine : comparison.machines)
+        outsider.results.emplace_back(path, machine.name);
     }
-    if (!solved_.empty()) {
-      comparison.solved = read(solved_);
-      plan.report.method =
-          "Its saved results are used for the blocks that have one for the machine.";
+    comparison.solve_settings.resize(comparison.machines.size());
+    if (solved_.empty()) return comparison;
+    comparison.solved = SavedSolves(plan.reads.emplace_back(solved_));
+    plan.report.method =
+        "Results from --solved are used only where their checksums match the block and the "
+        "machine.";
+    for (std::size_t m = 0; m < comparison.machines.size(); ++m) {
+      for (const std::uint64_t seed : {SolveOptions{}.seed, arguments_.seed}) {
+        const std::string own = fmt::format("solve seed {} without ", seed);
+        comparison.solve_settings[m].push_back(
+            checksum(arguments_.batch.full_settings(own, {&comparison.machines[m], 1})));
+      }
     }
     return comparison;
   }

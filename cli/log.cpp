@@ -3,7 +3,7 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
-#include "workflows/output/table.hpp"
+#include "workflows/output/text.hpp"
 
 namespace supersched::cli {
 

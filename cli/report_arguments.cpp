@@ -25,14 +25,8 @@ void require_distinct_names(const std::vector<Machine>& machines) {
 
 }  // namespace
 
-std::string describe_limits(const Limits& limits) {
-  std::vector<std::string> parts;
-  if (limits.seconds != kNoTimeLimit) parts.push_back(fmt::format("{} s", limits.seconds));
-  if (limits.work != kNoWorkLimit) parts.push_back(fmt::format("{} steps", limits.work));
-  return parts.empty() ? "no limit" : fmt::format("{}", fmt::join(parts, " or "));
-}
-
 void ReportArguments::declare(Options& options, const std::string& heuristics_help) {
+  batch.gives_verdict = true;
   batch.declare_inputs(options);
   batch.declare_machines(options);
   options.add("--heuristic H...", heuristic_names, heuristics_help).several();
@@ -87,25 +81,38 @@ ExitStatus ReportArguments::run(ReportPlan plan) const {
   if (csv && batch.json) throw InputError("--csv and --json both print: give only one");
   require_distinct_names(batch.machines());
   std::int64_t blocks = 0;
+  std::map<std::string, std::int64_t> results_by_limits;
   const Sink sink = [&](const Outcome& outcome) {
-    for_each_machine(outcome, plan.add);
+    for_each_machine(outcome, [&](Index machine, const MeasuredBlock& block) {
+      plan.add(machine, block);
+      ++results_by_limits[block.limits];
+    });
     ++blocks;
   };
   try {
     const ExitStatus status = batch.run(settings(plan), plan.job, sink);
-    write(plan, fmt::format("Blocks: {}{}.", blocks,
-                            status == ExitStatus::kSuccess ? "" : ", leaving out those in error"));
+    write(plan,
+          fmt::format("Blocks: {}{}.", blocks,
+                      status == ExitStatus::kSuccess ? "" : ", leaving out those in error"),
+          results_by_limits);
     return status;
   } catch (const Interrupted&) {
-    write(plan, fmt::format("Blocks: only {}, since the run was interrupted.", blocks));
+    write(plan, fmt::format("Blocks: only {}, since the run was interrupted.", blocks),
+          results_by_limits);
     throw;
   }
 }
 
-void ReportArguments::write(ReportPlan& plan, const std::string& coverage) const {
+void ReportArguments::write(ReportPlan& plan, const std::string& coverage,
+                            const std::map<std::string, std::int64_t>& results_by_limits) const {
+  std::string limits;
+  for (const auto& [text, count] : results_by_limits) {
+    limits += fmt::format(
+        " Exact solver's limit for {}: {}.",
+        results_by_limits.size() == 1 ? "each" : fmt::format("{} of the results", count), text);
+  }
   Report& report = plan.report;
-  report.method = fmt::format("{} Exact solver's limit for each: {}. Seed: {}.{}{}", coverage,
-                              describe_limits(batch.limits()), seed,
+  report.method = fmt::format("{}{} Seed: {}.{}{}", coverage, limits, seed,
                               report.method.empty() ? "" : " ", report.method);
   for (Index m = 0; m < count_of(batch.machines()); ++m) report.sections.push_back(plan.section(m));
   // The page first: a reader of the tables may close the pipe early.

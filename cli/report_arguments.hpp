@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,9 +13,6 @@
 #include "workflows/reports/measured_block.hpp"
 
 namespace supersched::cli {
-
-/// "10 s", "5000 steps" or the like.
-std::string describe_limits(const Limits& limits);
 
 /// A report command's own part.
 struct ReportPlan {
@@ -46,7 +44,8 @@ struct ReportArguments {
 
  private:
   [[nodiscard]] std::string settings(const ReportPlan& plan) const;
-  void write(ReportPlan& plan, const std::string& coverage) const;
+  void write(ReportPlan& plan, const std::string& coverage,
+             const std::map<std::string, std::int64_t>& results_by_limits) const;
 };
 
 }  // namespace supersched::cli

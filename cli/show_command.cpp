@@ -3,12 +3,13 @@
 #include "cli/batch_arguments.hpp"
 #include "cli/output_files.hpp"
 #include "cli/terminal.hpp"
+#include "formats/block_file.hpp"
 #include "formats/machine_file.hpp"
 #include "formats/model_file.hpp"
+#include "formats/record_reader.hpp"
 #include "models/input_error.hpp"
 #include "solver/schedule_block.hpp"
 #include "solver/solve_block.hpp"
-#include "workflows/find_block.hpp"
 #include "workflows/output/dot_graph.hpp"
 #include "workflows/output/schedule_chart.hpp"
 
@@ -30,12 +31,13 @@ class ShowCommand final : public Command {
     options.add("--svg FILE", svg_, "Write the schedule there; - is standard output")
         .writes(OutputKind::kChart);
     arguments_.declare_limits(options);
+    arguments_.declare_latency_attribute(options);
   }
 
   ExitStatus run() override {
     check_call();
     const Machine machine = machine_name_.empty() ? Machine{} : load_machine(machine_name_);
-    const Block block = find_block(arguments_.files, name_, index_, machine);
+    const Block block = find_block(machine);
     std::vector<TitledSchedule> schedules;
     if (!machine_name_.empty()) schedules = schedule(block, machine);
     if (!dot_.empty() || svg_.empty()) {
@@ -52,7 +54,30 @@ class ShowCommand final : public Command {
     if (svg_.empty() && !heuristic_names_.empty()) throw InputError("--heuristic needs --svg");
   }
 
-  /// The exact solver's comes last.
+  /// Faults in the other blocks do not matter. Throws InputError unless exactly one block fits.
+  [[nodiscard]] Block find_block(const Machine& machine) const {
+    std::optional<Block> found;
+    std::uint64_t found_at = 0;
+    std::uint64_t at = 0;
+    for (RecordReader reader(arguments_.files); auto record = reader.next(); ++at) {
+      if ((index_ && at != *index_) || (name_ && record_name(*record) != *name_)) continue;
+      if (found) {
+        throw InputError(name_
+                             ? fmt::format("blocks {} and {} are both called \"{}\": give --index",
+                                           found_at, at, *name_)
+                             : "there are several blocks: give --name or --index");
+      }
+      record->latency_attribute = arguments_.latency_attribute;
+      found = parse_block_or_describe(*record, machine);
+      found_at = at;
+    }
+    if (found) return std::move(*found);
+    throw InputError(fmt::format("of the {} blocks read, none is the one{}{}", at,
+                                 name_ ? fmt::format(" called \"{}\"", *name_) : "",
+                                 index_ ? fmt::format(" at index {}", *index_) : ""));
+  }
+
+  /// The exact solver's schedule comes last.
   [[nodiscard]] std::vector<TitledSchedule> schedule(const Block& block,
                                                      const Machine& machine) const {
     std::vector<TitledSchedule> schedules;

@@ -11,7 +11,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "workflows/output/table.hpp"
+#include "workflows/output/text.hpp"
 
 namespace supersched::cli {
 namespace {

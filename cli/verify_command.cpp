@@ -3,7 +3,7 @@
 #include "cli/batch_arguments.hpp"
 #include "cli/terminal.hpp"
 #include "workflows/batch/payload.hpp"
-#include "workflows/output/table.hpp"
+#include "workflows/output/text.hpp"
 #include "workflows/verify_result.hpp"
 
 namespace supersched::cli {
@@ -12,6 +12,7 @@ namespace {
 class VerifyCommand final : public Command {
  public:
   void declare(Options& options) override {
+    arguments_.gives_verdict = true;
     arguments_.declare_machine(options);
     options.add("-r,--results FILE", results_path_, "The schedules, as JSON Lines").required();
     arguments_.declare_json(options);

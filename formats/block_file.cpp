@@ -107,15 +107,18 @@ std::string describe_fault(const Record& record, std::string_view cause, std::st
                      cause);
 }
 
+Block parse_block_or_describe(const Record& record, const Machine& machine) {
+  try {
+    return parse_block(record, machine);
+  } catch (const InputError& error) {
+    throw InputError(describe_fault(record, error.what()));
+  }
+}
+
 std::vector<Block> read_blocks(std::span<const std::string> paths, const Machine& machine) {
   std::vector<Block> blocks;
-  RecordReader reader(paths);
-  while (const std::optional<Record> record = reader.next()) {
-    try {
-      blocks.push_back(parse_block(*record, machine));
-    } catch (const InputError& error) {
-      throw InputError(describe_fault(*record, error.what()));
-    }
+  for (RecordReader reader(paths); const std::optional<Record> record = reader.next();) {
+    blocks.push_back(parse_block_or_describe(*record, machine));
   }
   return blocks;
 }

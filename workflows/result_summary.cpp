@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "workflows/batch/payload.hpp"
-#include "workflows/terminal_chart.hpp"
+#include "workflows/output/schedule_chart.hpp"
 
 namespace supersched {
 namespace {

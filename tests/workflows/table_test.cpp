@@ -2,8 +2,8 @@
 
 #include <doctest/doctest.h>
 
-#include "workflows/output/markup.hpp"
 #include "workflows/output/report.hpp"
+#include "workflows/output/text.hpp"
 
 namespace supersched::testing {
 

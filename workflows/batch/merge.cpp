@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include "formats/input_file.hpp"
@@ -27,11 +28,45 @@ File open_rereadable(const std::string& path) {
       std::filesystem::is_regular_file(path)) {
     return {path, O_RDONLY};
   }
-  File copy = File::temporary(path);
+  File copy = File::temporary(path == kStandardInput ? "standard input" : path);
   InputFile input(path);
   std::string bytes(std::size_t{64} << 10, '\0');
   while (const std::size_t count = input.read(bytes)) copy.write({bytes.data(), count});
   return copy;
+}
+
+/// Whether `line` follows another shard's line, but not the block which that line is for.
+bool is_from_another_input(const SavedLine& before, const SavedLine& line) {
+  if (!before.stamp || !line.stamp || !line.stamp->link || before.index + 1 != line.index)
+    return false;
+  if (before.failed || (before.stamp->link && before.stamp->link->mended)) return false;
+  return line.stamp->link->previous != before.stamp->input;
+}
+
+/// With no `merged`, it only looks for clashes.
+MergeReport merge_lines(std::span<const File> files, OutputFile* merged) {
+  std::optional<std::optional<std::uint32_t>> first_settings;
+  SortedLines lines(files, [&](const SavedLine& line) {
+    const auto settings = line.stamp ? std::optional(line.stamp->settings) : std::nullopt;
+    if (first_settings.value_or(settings) != settings) {
+      throw InputError("the command, the machine or the options differ from the earlier lines'");
+    }
+    first_settings.emplace(settings);
+  });
+  MergeReport report{.torn = lines.torn()};
+  for (SavedLine before; const SavedLine* line = lines.next(); before = *line) {
+    if (is_from_another_input(before, *line)) {
+      throw InputError(
+          fmt::format("{} and {} are shards of different inputs, which differ at index {}",
+                      before.file, line->file, before.index));
+    }
+    if (line->index > report.lines && !report.first_missing) report.first_missing = report.lines;
+    report.missing = line->index - report.lines++;
+    report.failed += line->failed ? 1 : 0;
+    if (merged != nullptr) merged->write_line(without_shard_link(line->text));
+  }
+  if (report.lines == 0) throw InputError("the files hold no results");
+  return report;
 }
 
 }  // namespace
@@ -40,22 +75,10 @@ MergeReport merge_results(std::span<const std::string> paths, const std::string&
   allow_many_open_files();
   std::vector<File> files;
   for (const std::string& path : input_files(paths)) files.push_back(open_rereadable(path));
-  std::optional<std::uint32_t> settings;
-  SortedLines lines(files, [&](const SavedLine& line) {
-    if (!line.stamp) return;
-    if (settings.value_or(line.stamp->settings) != line.stamp->settings) {
-      throw InputError("the command, the machine or the options differ from the earlier lines'");
-    }
-    settings = line.stamp->settings;
-  });
+  if (is_stream(output))
+    merge_lines(files, nullptr);  // What a stream is given cannot be taken back.
   OutputFile merged(output);
-  MergeReport report{.torn = lines.torn()};
-  while (const SavedLine* line = lines.next()) {
-    if (line->index > report.lines && !report.first_missing) report.first_missing = report.lines;
-    report.missing = line->index - report.lines++;
-    report.failed += line->failed ? 1 : 0;
-    merged.write_line(line->text);
-  }
+  const MergeReport report = merge_lines(files, &merged);
   merged.commit();
   return report;
 }

@@ -20,6 +20,7 @@ struct Request {
     bool recall = false;  ///< The saved line stands, and only its payload is wanted.
     bool settled = true;  ///< That line is.
     Effort tried{};       ///< For the saved line.
+    ShardLink link{};
   };
 
   Head head{};

@@ -22,21 +22,17 @@ SavedRun::SavedRun(const Journal& journal, const BatchOptions& options)
         }
       })) {}
 
-const SavedLine* SavedRun::next_line() {
-  // A failure is not kept: its block may have been mended, or have more memory this time.
-  while (unmatched_ == nullptr || unmatched_->failed) {
-    unmatched_ = lines_.next();
-    if (unmatched_ == nullptr) break;
-  }
-  return unmatched_;
-}
-
 void SavedRun::match(Request& request) {
   Request::Head& head = request.head;
-  if (next_line() == nullptr || unmatched_->index != head.index) return;
+  if (unmatched_ == nullptr) unmatched_ = lines_.next();
+  if (unmatched_ == nullptr || unmatched_->index != head.index) return;
   const SavedLine& line = *std::exchange(unmatched_, nullptr);
   const Stamp stamp = line.stamp.value_or(Stamp{});
-  if (stamp.input != checksum(head.record.text)) {
+  const bool changed = stamp.input != checksum(head.record.text);
+  head.link.mended = changed || (stamp.link && stamp.link->mended);
+  // A failure is not kept: its block may have been mended, or have more memory this time.
+  if (line.failed) return;
+  if (changed) {
     throw InputError(describe_fault(
         head.record, fmt::format("cannot resume: it differs from the block saved as index {} in {}",
                                  head.index, options_->output)));
@@ -53,9 +49,12 @@ void SavedRun::match(Request& request) {
 }
 
 void SavedRun::require_all_matched() {
-  if (next_line() == nullptr) return;
-  throw InputError(fmt::format("{}: cannot resume: it has index {}, but the input is shorter",
-                               options_->output, unmatched_->index));
+  for (const SavedLine* line = unmatched_ != nullptr ? unmatched_ : lines_.next(); line != nullptr;
+       line = lines_.next()) {
+    if (line->failed) continue;
+    throw InputError(fmt::format("{}: cannot resume: it has index {}, but the input is shorter",
+                                 options_->output, line->index));
+  }
 }
 
 }  // namespace supersched

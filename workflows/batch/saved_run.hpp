@@ -17,9 +17,6 @@ class SavedRun {
   void require_all_matched();
 
  private:
-  /// Null if there are no more.
-  const SavedLine* next_line();
-
   const BatchOptions* options_;
   SortedLines lines_;
   const SavedLine* unmatched_ = nullptr;

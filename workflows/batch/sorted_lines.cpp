@@ -54,8 +54,15 @@ int progress_of(const SavedLine& line) {
   return line.stamp && line.stamp->tried ? 1 : 2;
 }
 
-bool for_different_inputs(const SavedLine& a, const SavedLine& b) {
-  return !a.failed && !b.failed && a.stamp && b.stamp && a.stamp->input != b.stamp->input;
+/// Of two lines with one index, one is dropped, so both must be known to answer the same question.
+void require_same_task(const SavedLine& a, const SavedLine& b) {
+  const bool stamped = a.stamp && b.stamp;
+  if (a.text == b.text || (stamped && (a.failed || b.failed || a.stamp->input == b.stamp->input)))
+    return;
+  throw InputError(
+      fmt::format("{} and {} both have a result at index {}, {}", a.file, b.file, a.index,
+                  stamped ? "for different blocks"
+                          : "and only --output or --shard saves what a result is for"));
 }
 
 }  // namespace
@@ -64,7 +71,7 @@ bool for_different_inputs(const SavedLine& a, const SavedLine& b) {
 class SortedLines::Stretch {
  public:
   Stretch(const File& file, Extent extent, std::int64_t first_index, std::size_t number)
-      : cursor_(file, extent), line_{.index = first_index}, number_(number) {}
+      : cursor_(file, extent), line_{.index = first_index, .file = file.path()}, number_(number) {}
 
   const SavedLine& line() {
     if (line_.text.empty()) advance();
@@ -73,7 +80,8 @@ class SortedLines::Stretch {
 
   bool advance() {
     while (const std::optional<std::string_view> text = cursor_.next()) {
-      if (const std::optional<SavedLine> line = parse_saved_line(*text)) {
+      if (std::optional<SavedLine> line = parse_saved_line(*text)) {
+        line->file = line_.file;
         line_ = *line;
         return true;
       }
@@ -140,10 +148,7 @@ const SavedLine* SortedLines::next() {
   while (!heap_.empty() && heap_.front()->index() == line_.index) {
     std::ranges::pop_heap(heap_, Stretch::later);
     const SavedLine& candidate = heap_.back()->line();
-    if (for_different_inputs(candidate, line_)) {
-      throw InputError(
-          fmt::format("the results of index {} are for different blocks", line_.index));
-    }
+    if (!line_.text.empty()) require_same_task(line_, candidate);
     if (progress_of(candidate) >= progress_of(line_)) {
       line_ = candidate;
       line_.text = text_.assign(candidate.text);

@@ -24,6 +24,11 @@ std::string stamp_to_json(const Stamp& stamp) {
     if (std::in_range<std::int64_t>(stamp.tried->work)) tried.add("work", stamp.tried->work);
     line.add_json("tried", tried.finish());
   }
+  if (const std::optional<ShardLink> link = stamp.link) {
+    line.add_json(
+        "shard",
+        JsonLine().add("previous", link->previous).add_flag("mended", link->mended).finish());
+  }
   return line.finish();
 }
 
@@ -31,7 +36,7 @@ Stamp stamp_from_json(Json object) {
   if (const auto format = object.find("format"); format && format->integer() > kStampFormat) {
     throw InputError("a later release of supersched saved this line");
   }
-  const JsonObject fields(object, {"format", "settings", "input", "tried"});
+  const JsonObject fields(object, {"format", "settings", "input", "tried", "shard"});
   Stamp stamp{static_cast<std::uint32_t>(fields.at("settings").long_integer()),
               static_cast<std::uint32_t>(fields.at("input").long_integer())};
   if (const auto tried = fields.find("tried")) {
@@ -39,6 +44,10 @@ Stamp stamp_from_json(Json object) {
     const std::optional<Json> work = tried->find("work");
     stamp.tried = {seconds ? seconds->number() : kNoTimeLimit,
                    work ? static_cast<std::uint64_t>(work->long_integer()) : kNoWorkLimit};
+  }
+  if (const auto link = fields.find("shard")) {
+    stamp.link = {static_cast<std::uint32_t>(link->at("previous").long_integer()),
+                  link->flag("mended")};
   }
   return stamp;
 }
@@ -53,6 +62,18 @@ bool may_be_torn(std::string_view text) {
 
 std::uint32_t checksum(std::string_view text) {
   return crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size());
+}
+
+std::optional<Stamp> parse_stamp(std::string_view line) {
+  const JsonDocument document(line);
+  const std::optional<Json> stamp = document.root().find("saved");
+  return stamp ? std::optional(stamp_from_json(*stamp)) : std::nullopt;
+}
+
+std::string without_shard_link(std::string_view line) {
+  std::string text(line);
+  const std::size_t start = text.rfind(R"(,"shard":{"previous":)");
+  return start == std::string::npos ? text : text.erase(start, text.find('}', start) + 1 - start);
 }
 
 void append_batch_line(std::string& out, std::int64_t index, std::string_view object,

@@ -22,13 +22,28 @@ struct Effort {
   }
 };
 
+/// Ties a shard's line to the block before it, which another shard has, so that `merge` can tell
+/// whether the two shards had the same input.
+struct ShardLink {
+  std::uint32_t previous = 0;  ///< The checksum of that block's text.
+  /// This block was in error and has been changed, so the next one's link may be to its old text.
+  bool mended = false;
+};
+
 struct Stamp {
   std::uint32_t settings = 0;  ///< Checksums, of BatchOptions::settings and of the record's text.
   std::uint32_t input = 0;
   std::optional<Effort> tried{};  ///< Only if the line is not settled.
+  std::optional<ShardLink> link{};
 };
 
 std::uint32_t checksum(std::string_view text);
+
+/// A line's stamp, if it has one. Throws InputError.
+std::optional<Stamp> parse_stamp(std::string_view line);
+
+/// The line as a batch with no shards would have saved it.
+std::string without_shard_link(std::string_view line);
 
 /// Appends the job's JSON object to `out`, with the index first and the stamp, if any, last.
 void append_batch_line(std::string& out, std::int64_t index, std::string_view object,
@@ -40,6 +55,7 @@ struct SavedLine {
   std::int64_t index = 0;
   bool failed = false;
   std::optional<Stamp> stamp{};
+  std::string_view file{};
 };
 
 /// Nothing if a kill or a full disk has torn the line. Throws InputError if no batch wrote it.

@@ -69,6 +69,7 @@ void TaskRunner::write_line(const Request& request, std::string_view object,
   std::optional<Stamp> stamp;
   if (!options_->output.empty() || options_->shard.count > 1) {
     stamp = {settings_, checksum(request.head.record.text), tried};
+    if (options_->shard.count > 1) stamp->link = request.head.link;
   }
   append_batch_line(line_, request.head.index, object, stamp);
 }

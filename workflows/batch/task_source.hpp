@@ -27,10 +27,12 @@ class TaskSource {
     while (!ended()) {
       const std::optional<Record> record = reader_ ? reader_->next_if_ready() : Record{};
       if (!record) break;
-      if (const std::int64_t index = seen_++; shard_.has(index)) {
+      const std::int64_t index = seen_++;
+      if (shard_.has(index)) {
         ++given_;
-        return Request{{.index = index, .record = *record}};
+        return Request{{.index = index, .record = *record, .link = {previous_}}};
       }
+      if (shard_.has(index + 1)) previous_ = checksum(record->text);
     }
     return {};
   }
@@ -50,6 +52,7 @@ class TaskSource {
   Shard shard_;
   std::int64_t seen_ = 0;
   std::int64_t given_ = 0;
+  std::uint32_t previous_ = 0;  // The checksum of the record before this shard's next one.
 };
 
 }  // namespace supersched

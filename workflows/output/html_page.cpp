@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "workflows/output/markup.hpp"
 #include "workflows/output/report.hpp"
+#include "workflows/output/text.hpp"
 
 namespace supersched {
 namespace {

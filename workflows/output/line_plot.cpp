@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "models/types.hpp"
-#include "workflows/output/markup.hpp"
+#include "workflows/output/text.hpp"
 
 namespace supersched {
 namespace {

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <numeric>
 
 #include <fmt/format.h>
 
 #include "models/problem.hpp"
-#include "workflows/output/instruction_label.hpp"
-#include "workflows/output/markup.hpp"
+#include "workflows/output/chart_layout.hpp"
+#include "workflows/output/text.hpp"
 
 namespace supersched {
 namespace {
@@ -20,33 +19,9 @@ constexpr int kChartLeft = 56;
 constexpr int kChartTop = 64;
 constexpr int kPanelGap = 32;
 constexpr int kNarrowestPanel = 3 * kLaneWidth;  // Room for a title.
-constexpr Cycle kLongestDrawnGap = 3;
+constexpr Cycle kShortestStretch = 4;            // Shorter gaps are drawn to scale.
 
 constexpr std::array kUnitColours{"#cfe3f7", "#d3efdc", "#e6dcf5", "#f4f1c9", "#d2eff0", "#f6dbe7"};
-constexpr const char* kExitColour = "#ffbe76";
-
-/// The first cycle of each row, and the row's number. A long stretch in which nothing starts or
-/// ends, in any of the schedules, is one row.
-using ChartRows = std::map<Cycle, int>;
-
-ChartRows chart_rows(const Problem& problem, std::span<const TitledSchedule> schedules) {
-  ChartRows rows{{1, 0}};
-  for (const TitledSchedule& schedule : schedules) {
-    for (Index i = 0; i < problem.instruction_count; ++i) {
-      rows[schedule.cycles[i]] = rows[schedule.cycles[i] + 1] = 0;
-      rows[schedule.cycles[i] + problem.kind_of(i).occupancy] = 0;
-    }
-  }
-  int number = 0;
-  for (auto row = rows.begin(); row != rows.end(); ++row) {
-    row->second = number++;
-    const auto next = std::next(row);
-    if (next != rows.end() && next->first - row->first <= kLongestDrawnGap) {
-      rows.try_emplace(row->first + 1);
-    }
-  }
-  return rows;
-}
 
 int row_top(const ChartRows& rows, Cycle cycle) { return kChartTop + rows.at(cycle) * kRowHeight; }
 
@@ -70,9 +45,7 @@ class ChartPanel {
                                  const ChartRows& rows) const {
     std::string out;
     for (Index l = 0; l < count_of(lanes_); ++l) {
-      const Index unit = lanes_[l].unit;
-      out += clipped_text(l, kChartTop - kRowHeight,
-                          unit == kNoUnit ? "no unit" : machine.units[unit].name);
+      out += clipped_text(l, kChartTop - kRowHeight, unit_label(machine, lanes_[l].unit));
     }
     const std::vector<std::string> labels = instruction_labels(block);
     for (Index i = 0; i < problem_->instruction_count; ++i) {
@@ -146,7 +119,9 @@ TitledSchedule titled_schedule(std::string_view by, double cost, Schedule cycles
 std::string schedule_chart(const Block& block, const Machine& machine,
                            std::span<const TitledSchedule> schedules) {
   const Problem problem = make_problem(block, machine);
-  const ChartRows rows = chart_rows(problem, schedules);
+  std::vector<Schedule> all(schedules.size());
+  std::ranges::transform(schedules, all.begin(), &TitledSchedule::cycles);
+  const ChartRows rows = chart_rows(problem, all, kShortestStretch);
   std::string panels;
   int width = kChartLeft;
   for (const TitledSchedule& schedule : schedules) {

@@ -5,6 +5,7 @@
 
 #include "models/block.hpp"
 #include "models/machine.hpp"
+#include "models/result.hpp"
 
 namespace supersched {
 
@@ -20,5 +21,8 @@ TitledSchedule titled_schedule(std::string_view by, double cost, Schedule cycles
 /// unit that is used.
 std::string schedule_chart(const Block& block, const Machine& machine,
                            std::span<const TitledSchedule> schedules);
+
+/// The same rows and columns as text, and then the cost, the bound and the status.
+std::string terminal_chart(const Block& block, const Machine& machine, const Result& result);
 
 }  // namespace supersched

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <iterator>
 
-#include <boost/locale/utf.hpp>
 #include <fmt/format.h>
 
 namespace supersched {
@@ -12,26 +11,10 @@ namespace {
 
 constexpr std::size_t kNoteWidth = 100;
 
-/// C0 and C1 controls, and what XML forbids or what reverses the direction of the text around it.
-bool is_control(char32_t c) {
-  return c < 0x20 || (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) ||
-         (c >= 0x2066 && c <= 0x2069) || c == 0xFFFE || c == 0xFFFF;
-}
-
-/// In terminal columns, as fmt counts them when it pads.
+/// The width in terminal columns, as fmt counts them when it pads.
 std::size_t display_width(std::string_view text) {
   const std::size_t room = 2 * text.size();
   return room - (fmt::formatted_size("{:{}}", text, room) - text.size());
-}
-
-std::string wrapped(std::string text) {
-  for (std::size_t start = 0; text.size() - start > kNoteWidth;) {
-    const std::size_t space = text.rfind(' ', start + kNoteWidth);
-    if (space == std::string::npos || space < start) break;
-    text[space] = '\n';
-    start = space + 1;
-  }
-  return text;
 }
 
 std::string csv_field(const Cell& cell) {
@@ -92,7 +75,7 @@ std::string to_terminal(const Table& table) {
   for (const std::string& line : lines) {
     out += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
-  if (!table.note.empty()) out += wrapped(printable(table.note)) + '\n';
+  if (!table.note.empty()) out += wrapped(printable(table.note), kNoteWidth) + '\n';
   return out;
 }
 
@@ -100,29 +83,6 @@ std::string to_csv_line(const std::vector<Cell>& cells) {
   std::vector<std::string> fields;
   std::ranges::transform(cells, std::back_inserter(fields), csv_field);
   return fmt::format("{}\r\n", fmt::join(fields, ","));
-}
-
-std::string to_csv(const Table& table) {
-  std::string out = to_csv_line({table.columns.begin(), table.columns.end()});
-  for (const std::vector<Cell>& row : table.rows) out += to_csv_line(row);
-  return out;
-}
-
-std::string printable(std::string_view text) {
-  namespace utf = boost::locale::utf;
-  std::string out;
-  out.reserve(text.size());
-  for (const char* at = text.begin(); at != text.end();) {
-    const char* next = at;
-    const utf::code_point c = utf::utf_traits<char>::decode(next, text.end());
-    if (c == utf::illegal || c == utf::incomplete || is_control(c)) {
-      out += fmt::format("\\x{:02x}", static_cast<unsigned char>(*at++));
-    } else {
-      out.append(at, next);
-      at = next;
-    }
-  }
-  return out;
 }
 
 }  // namespace supersched

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "workflows/output/text.hpp"
+
 namespace supersched {
 
 /// Text or a number. Text may come from the user's files, and stays text in every output.
@@ -45,13 +47,7 @@ struct Table {
 /// The title, aligned columns and the note.
 std::string to_terminal(const Table& table);
 
-/// RFC 4180: the column names, then the rows. Text that a spreadsheet would run as a formula
-/// gains a leading apostrophe.
-std::string to_csv(const Table& table);
+/// A line of RFC 4180. Text that a spreadsheet would run as a formula gains a leading apostrophe.
 std::string to_csv_line(const std::vector<Cell>& cells);
-
-/// The text on one line, with control characters and bytes that are not UTF-8 written as \xNN,
-/// so that it cannot drive a terminal or break a document.
-std::string printable(std::string_view text);
 
 }  // namespace supersched

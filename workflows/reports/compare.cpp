@@ -1,7 +1,6 @@
 #include "workflows/reports/compare.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include <fmt/format.h>
 
@@ -26,38 +25,6 @@ Entrant verified(const Block& block, const Machine& machine, std::optional<Resul
   return {std::move(line->result)};
 }
 
-/// A saved bound cannot be checked, but a schedule or cost that does not fit the block shows that
-/// it is some other block's.
-Result trusted(const Block& block, const Machine& machine, const ResultLine& line) {
-  constexpr double kCostTolerance = 1e-9;
-  const Result& saved = line.result;
-  if (saved.cycles.empty()) return {.status = saved.status, .seconds = saved.seconds};
-  if (!saved.cost || !saved.lower_bound) {
-    throw InputError("the saved result has no cost or no lower bound, so it is not from solve");
-  }
-  auto [result, fault] = verified(block, machine, line);
-  const double cost = result.cost.value_or(0);
-  if (std::abs(*saved.cost - cost) > kCostTolerance * cost) {
-    throw InputError(fmt::format("the saved result is for another block or other exit weights ({})",
-                                 fault.empty() ? "its cost differs" : fault));
-  }
-  result.lower_bound = saved.status == Status::kOptimal ? cost : *saved.lower_bound;
-  return result;
-}
-
-Result exact_result(const Comparison& comparison, const Task& task, const Block& block, Index m) {
-  const Machine& machine = comparison.machines[m];
-  if (!comparison.solved.empty()) {
-    const std::optional<ResultLine> line = comparison.solved[m].find(task.index, block.name);
-    // Another machine's optimum may be a valid schedule here, but its bound is not.
-    if (line && !line->error && line->machine == machine.name) {
-      return trusted(block, machine, *line);
-    }
-  }
-  // It starts cold, so that its time is that of `solve`.
-  return solve_block(block, machine, {.limits = task.limits, .seed = comparison.options.seed});
-}
-
 bool is_for_another(const Comparison& comparison, const ResultLine& line, const Machine& machine) {
   return line.machine != machine.name &&
          std::ranges::count(comparison.machines, line.machine, &Machine::name) > 0;
@@ -76,8 +43,14 @@ std::string entrant_to_json(const Entrant& entrant, const Optimum& optimum) {
 Measurement compare_block(const Comparison& comparison, const Task& task, const Block& block,
                           Index m) {
   const Machine& machine = comparison.machines[m];
-  Result exact = exact_result(comparison, task, block, m);
+  const auto saved =
+      comparison.solved.find(task.record.text, block, machine, comparison.solve_settings[m]);
+  // The solver starts cold, so that its time is that of `solve`.
+  Result exact =
+      saved ? saved->result
+            : solve_block(block, machine, {.limits = task.limits, .seed = comparison.options.seed});
   Measurement measurement{.optimum = optimum_from(exact)};
+  if (saved) measurement.limits = describe_saved_limits(saved->tried) + " (from --solved)";
   HeuristicOptions options = comparison.options;
   options.limits.cancel = task.limits.cancel;
 
@@ -101,12 +74,6 @@ Measurement compare_block(const Comparison& comparison, const Task& task, const 
 }
 
 }  // namespace
-
-SavedResults load_saved_results(const std::string& path, std::span<const Machine> machines) {
-  SavedResults results;
-  for (const Machine& machine : machines) results.emplace_back(path, machine.name);
-  return results;
-}
 
 std::vector<std::string> Comparison::scheduler_names() const {
   std::vector<std::string> names;

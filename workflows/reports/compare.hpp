@@ -1,24 +1,19 @@
 // Runs every scheduler on each block, to measure how far each is from optimal.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "formats/result_file.hpp"
 #include "heuristics/heuristic.hpp"
 #include "workflows/reports/measured_block.hpp"
+#include "workflows/reports/saved_solves.hpp"
 
 namespace supersched {
 
-/// Results that were made elsewhere: a ResultFile for each machine.
-using SavedResults = std::vector<ResultFile>;
-
-SavedResults load_saved_results(const std::string& path, std::span<const Machine> machines);
-
 struct OutsideScheduler {
   std::string name{};
-  SavedResults results{};
+  std::vector<ResultFile> results{};  ///< There is one for each machine.
 };
 
 struct Comparison {
@@ -26,8 +21,9 @@ struct Comparison {
   std::vector<OutsideScheduler> outsiders{};
   std::vector<Heuristic> heuristics{};
   HeuristicOptions options{};  ///< Its seed is also the exact solver's.
-  /// Of an earlier `solve`, or empty. A block that they lack is solved now.
-  SavedResults solved{};
+  SavedSolves solved{};        ///< A block that they lack is solved now.
+  /// For each machine, the checksums of the settings with which `solve` saves a line for it.
+  std::vector<std::vector<std::uint32_t>> solve_settings{};
 
   /// The outsiders, the heuristics, and last the exact solver. Throws InputError at a repeat.
   [[nodiscard]] std::vector<std::string> scheduler_names() const;

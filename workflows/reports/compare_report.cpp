@@ -16,7 +16,7 @@ void CompareTotals::add(const MeasuredBlock& block,
                         const std::function<void(std::string_view)>& on_fault) {
   census_.add(block.facts, block.optimum);
   std::vector<std::optional<double>> costs;
-  for (const Json entrant : field_of(block.details, "schedulers").items()) {
+  for (const Json entrant : block.details.at("schedulers").items()) {
     if (const std::optional<Json> fault = entrant.find("fault")) {
       on_fault(fmt::format("block \"{}\": the schedule from {} is not valid: {}", block.facts.name,
                            names_.at(costs.size()), fault->text()));
@@ -41,7 +41,7 @@ std::optional<double> CompareTotals::add_entrant(const MeasuredBlock& block, Ind
     ++(entrant.find("fault") ? standing.invalid : standing.missing);
     return std::nullopt;
   }
-  const double cost = field_of(entrant, "cost").number();
+  const double cost = entrant.at("cost").number();
   standing.score.update(block.facts.size, [&](Score& score) { score.add(block, cost); });
   groups_.try_emplace(block.facts.group, names_.size()).first->second[s].add(block, cost);
   if (const std::optional<Json> cycles = entrant.find("cycles")) {

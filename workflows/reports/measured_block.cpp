@@ -11,11 +11,13 @@ namespace supersched {
 namespace {
 
 constexpr int kMeasurementVersion = 1;
+constexpr const char* kCutShort = "none reached, as the run was interrupted";
 
 std::string measurement_to_json(const Machine& machine, Measurement measurement) {
   const Optimum& optimum = measurement.optimum;
   return measurement.details.add("machine", machine.name)
       .add("exact_finished", optimum.settled)
+      .add("exact_limits", measurement.limits)
       .add("exact_seconds", optimum.seconds)
       .add("lower_bound", optimum.lower_bound)
       .add("best_cost", optimum.cost)
@@ -24,11 +26,11 @@ std::string measurement_to_json(const Machine& machine, Measurement measurement)
 }
 
 Optimum parse_optimum(Json entry) {
-  return {.lower_bound = field_of(entry, "lower_bound").number(),
-          .cost = field_of(entry, "best_cost").number(),
-          .cycles = field_of(entry, "best_cycles").integers(),
-          .seconds = field_of(entry, "exact_seconds").number(),
-          .settled = field_of(entry, "exact_finished").boolean()};
+  return {.lower_bound = entry.at("lower_bound").number(),
+          .cost = entry.at("best_cost").number(),
+          .cycles = entry.at("best_cycles").integers(),
+          .seconds = entry.at("exact_seconds").number(),
+          .settled = entry.at("exact_finished").boolean()};
 }
 
 /// A machine's classes may give instructions their latency, so each machine has its own.
@@ -46,10 +48,17 @@ std::string pack_blocks(const std::vector<Block>& blocks) {
 
 }  // namespace
 
-Json field_of(Json object, std::string_view key) {
-  const std::optional<Json> field = object.find(key);
-  if (!field) throw InputError(fmt::format("a saved line has no \"{}\"", key));
-  return *field;
+std::string describe_limits(const Limits& limits) {
+  std::vector<std::string> parts;
+  if (limits.seconds != kNoTimeLimit) parts.push_back(fmt::format("{} s", limits.seconds));
+  if (limits.work != kNoWorkLimit) parts.push_back(fmt::format("{} steps", limits.work));
+  return parts.empty() ? "no limit" : fmt::format("{}", fmt::join(parts, " or "));
+}
+
+std::string describe_saved_limits(const std::optional<Effort>& tried) {
+  if (!tried) return "not saved with the proof";
+  return tried->seconds == 0 && tried->work == 0 ? kCutShort
+                                                 : describe_limits({tried->seconds, tried->work});
 }
 
 void Optimum::offer(double other_cost, const Schedule& other_cycles) {
@@ -76,14 +85,19 @@ Job measuring_job(std::span<const Machine> machines,
   const auto run = [machines, measure = std::move(measure)](const Task& task) {
     const std::vector<Block> blocks = parse_for_each(task.record, machines);
     Reply reply{.payload = pack_blocks(blocks)};
+    const auto cancelled = [&] {
+      return task.limits.cancel != nullptr && task.limits.cancel->load();
+    };
     std::vector<std::string> entries;
     for (Index m = 0; m < count_of(machines); ++m) {
       Measurement measurement = measure(task, blocks[m], m);
-      reply.settled = reply.settled && measurement.settled && measurement.optimum.settled;
+      const bool settled = measurement.settled && measurement.optimum.settled;
+      reply.settled = reply.settled && settled;
+      if (measurement.limits.empty())
+        measurement.limits = !settled && cancelled() ? kCutShort : describe_limits(task.limits);
       entries.push_back(measurement_to_json(machines[m], std::move(measurement)));
     }
-    // Annealing may have been cut short.
-    if (task.limits.cancel != nullptr && task.limits.cancel->load()) reply.settled = false;
+    if (cancelled()) reply.settled = false;  // Annealing may have been cut short.
     const Block& block = blocks.front();
     reply.line = JsonLine()
                      .add("version", kMeasurementVersion)
@@ -104,15 +118,19 @@ void for_each_machine(const Outcome& outcome,
                       const std::function<void(Index machine, const MeasuredBlock&)>& visit) {
   const JsonDocument document(outcome.line);
   const Json line = document.root();
-  MeasuredBlock block{.facts = {.name = std::string(field_of(line, "name").text()),
-                                .group = std::string(field_of(line, "group").text()),
-                                .frequency = field_of(line, "frequency").number(),
-                                .size = field_of(line, "size").integer()}};
+  MeasuredBlock block{.facts = {.name = std::string(line.at("name").text()),
+                                .group = std::string(line.at("group").text()),
+                                .frequency = line.at("frequency").number(),
+                                .size = line.at("size").integer()}};
   std::string_view payload = outcome.payload;
   Index machine = 0;
-  for (const Json entry : field_of(line, "machines").items()) {
+  for (const Json entry : line.at("machines").items()) {
     block.optimum = parse_optimum(entry);
     block.details = entry;
+    const std::optional<Json> limits = entry.find("exact_limits");
+    block.limits = limits
+                       ? std::string(limits->text())
+                       : describe_saved_limits(parse_stamp(outcome.line).value_or(Stamp{}).tried);
     payload = unpack(payload, block.block_json);
     visit(machine++, block);
   }

@@ -12,11 +12,18 @@
 #include "models/machine.hpp"
 #include "models/result.hpp"
 #include "workflows/batch/batch.hpp"
+#include "workflows/batch/stamp.hpp"
 
 namespace supersched {
 
 /// The name of the exact solver among the schedulers.
 inline constexpr std::string_view kExactName = "exact";
+
+/// "10 s", "5000 steps" or the like.
+std::string describe_limits(const Limits& limits);
+
+/// What a report says of the limits of a result that was saved, and not found in this run.
+std::string describe_saved_limits(const std::optional<Effort>& tried);
 
 /// A quantity that depends on an optimum that may not be proved.
 struct Range {
@@ -51,7 +58,7 @@ struct Optimum {
   }
 
   /// Takes a valid schedule as the best one, if it is better. Throws InputError if it beats the
-  /// bound, which only a saved result for some other block can bring about.
+  /// bound, which only an edited saved result can bring about.
   void offer(double other_cost, const Schedule& other_cycles);
 };
 
@@ -69,6 +76,7 @@ struct Measurement {
   Optimum optimum{};
   JsonLine details{};  ///< The command's own fields.
   bool settled = true;
+  std::string limits{};  ///< The exact solver's, if they were not the task's.
 };
 
 /// The batch job that measures each block on each machine. Its line holds the block's facts and an
@@ -82,10 +90,8 @@ struct MeasuredBlock {
   Optimum optimum{};
   Json details{};
   std::string_view block_json{};
+  std::string limits{};  ///< Those that the exact solver had for this result.
 };
-
-/// A field that a saved line must have. Throws InputError.
-Json field_of(Json object, std::string_view key);
 
 void for_each_machine(const Outcome& outcome,
                       const std::function<void(Index machine, const MeasuredBlock&)>& visit);

@@ -54,10 +54,9 @@ void StudyTotals::add(const MeasuredBlock& block) {
   if (!costs) return;
   add_costs(block, *costs);
   if (const std::optional<Json> worst = block.details.find("worst")) {
-    worst_.offer(block,
-                 fmt::format("{} ({})", field_of(*worst, "scheduler").text(),
-                             field_of(*worst, "scenario").text()),
-                 field_of(*worst, "cost").number(), field_of(*worst, "cycles"));
+    worst_.offer(
+        block, fmt::format("{} ({})", worst->at("scheduler").text(), worst->at("scenario").text()),
+        worst->at("cost").number(), worst->at("cycles"));
   }
 }
 
@@ -67,7 +66,7 @@ void StudyTotals::add_costs(const MeasuredBlock& block, Json costs) {
   group.lost.resize(names_.size(), std::vector<double>(first_trial_.back()));
   ++group.blocks;
   group.unproved += gold.proved() ? 0 : 1;
-  group.unproved_trials += field_of(block.details, "unproved").integer();
+  group.unproved_trials += block.details.at("unproved").integer();
   group.gold += block.facts.frequency * Range{gold.lower_bound, gold.cost};
   std::size_t s = 0;
   for (const Json row : costs.items()) {
