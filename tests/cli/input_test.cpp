@@ -21,6 +21,11 @@ TEST_CASE("every way to store blocks gives the plain file's results") {
            "zstd -q b.jsonl; supersched solve b.jsonl.zst",
            "(head -9 b.jsonl | gzip; tail -n +10 b.jsonl | gzip) | supersched solve -",
            "(head -9 b.jsonl | zstd; tail -n +10 b.jsonl | zstd) | supersched solve -",
+           "(head -c1 b.jsonl.gz; sleep 0.1; tail -c+2 b.jsonl.gz) | supersched solve -",
+           "(head -c3 b.jsonl.zst; sleep 0.1; tail -c+4 b.jsonl.zst) | supersched solve -",
+           "(cat b.jsonl.gz; head -c 200000 /dev/zero) | supersched solve -",
+           R"((printf '\x5f\x2a\x4d\x18\1\0\0\0x'; cat b.jsonl.zst) | supersched solve -)",
+           R"((cat b.jsonl.zst; printf '\x5e\x2a\x4d\x18\0\0\0\0') | supersched solve -)",
            "mkdir 'é 1'; split -l 7 --additional-suffix .json b.jsonl 'é 1/'; supersched solve 'é "
            "1'",
            "sed '1s/^/\\xef\\xbb\\xbf/; s/$/\\r\\n\\r/' b.jsonl | supersched solve -",
@@ -61,6 +66,31 @@ TEST_CASE("a compressed file that is cut short is an error, after the blocks tha
         tool + " < $INSTANCES/samples/zlib.jsonl | head -c -100 | supersched convert - | wc -l");
     CHECK(std::stoi(run.out) > 500);
     CHECK(contains(run.err, "the compressed file is cut short"));
+  }
+}
+
+TEST_CASE("every command that reads blocks takes the name of DOT's latency attribute") {
+  const Sandbox box;
+  box.write("g.dot", "digraph g {a[class=memory]; b[class=branch,exit=1]; a->b[label=5];}");
+  for (const std::string command :
+       {"solve", "bound", "label", "compare", "show", "schedule --heuristic dhasy"}) {
+    const std::string call = "supersched " + command + " g.dot -m ideal-1";
+    INFO(command);
+    CHECK(contains(box.run(call).err, R"(edge "a" -> "b": it has label="5" but no latency)"));
+    CHECK(box.run(call + " --latency-attribute label").status == 0);
+  }
+  const std::string solve =
+      "supersched solve g.dot -m ideal-1 --json -o r --resume --latency-attribute ";
+  CHECK(box.run(solve + "label").lines().at(0).at("cost") == 6);
+  CHECK(box.run(solve + "latency").status == 2);
+}
+
+TEST_CASE("a verdict on no blocks is a failure") {
+  const Sandbox box;
+  for (const std::string command : {"verify -r /dev/null", "compare", "study"}) {
+    const Run run = box.run("echo | supersched " + command + " - -m ideal-1");
+    CHECK(run.status == 1);
+    CHECK(contains(run.err, "the input has no blocks"));
   }
 }
 

@@ -92,9 +92,11 @@ TEST_CASE_FIXTURE(RivalsSandbox, "compare verifies users' schedules") {
 }
 
 TEST_CASE_FIXTURE(RivalsSandbox, "compare gives a range where a saved solve has no proof") {
-  write("solved.jsonl",
-        R"({"name": "c", "machine": "realistic-1", "status": "feasible",
-            "cycles": [1, 2, 3, 8], "cost": 3.5, "lower_bound": 3})");
+  const Run saved = run("supersched solve b.jsonl --machine realistic-1 --json -o saved.jsonl");
+  json open = saved.lines().at(2);
+  open.update({{"status", "feasible"}, {"lower_bound", 3}});
+  open["saved"]["tried"] = {{"work", 7}};
+  write("solved.jsonl", open.dump());
   const Run result = report("compare", "--solved solved.jsonl");
   const json summary = report_row(result, "summary", "scheduler", "source-order");
   CHECK(summary.at("optimal") == 0);
@@ -102,22 +104,39 @@ TEST_CASE_FIXTURE(RivalsSandbox, "compare gives a range where a saved solve has 
   CHECK(summary.at("cycles lost") == json{625, 630});
   CHECK(report_row(result, "non_optimal", "scheduler", "exact").at("all") == json{0, 1});
   CHECK(report_row(result, "blocks", "blocks", "not proved").at("all") == 1);
+  CHECK(contains(result.out, "limit for 1 of the results: 7 steps (from --solved)."));
+  CHECK(contains(result.out, "limit for 2 of the results: 10 s."));
 }
 
-TEST_CASE_FIXTURE(RivalsSandbox,
-                  "compare refuses saved results that are not these blocks' optima") {
-  const std::string call = " b.jsonl --machine realistic-1 --json ";
-  REQUIRE(run("supersched solve" + call + "--exit-policy 1 > policy.jsonl").status == 0);
-  CHECK(contains(report("compare", "--solved policy.jsonl").err, "other exit weights"));
-  REQUIRE(run("supersched schedule" + call + "--heuristic dhasy > dhasy.jsonl").status == 0);
-  CHECK(contains(report("compare", "--solved dhasy.jsonl").err, "not from solve"));
-  write("false.jsonl",
-        R"({"name": "c", "machine": "realistic-1", "status": "optimal",
-            "cycles": [2, 3, 1, 6], "cost": 3.75, "lower_bound": 3.75})");
-  const Run result = report("compare", "--solved false.jsonl");
-  CHECK(result.status == 1);
-  CHECK(contains(result.err, "under the lower bound"));
-  CHECK(contains(result.out, "leaving out those in error"));
+TEST_CASE_FIXTURE(RivalsSandbox, "compare solves again unless a saved line's checksums match") {
+  // Each is for another problem under the same names, and the first three make source order
+  // optimal.
+  write("m.json", R"({"name": "realistic-1", "issue_width": 1, "units": {"u": 1},
+                      "classes": {"integer": "u", "branch": {"unit": "u", "occupancy": 1}}})");
+  for (const std::string solve : {
+           "sed 's/\\[2,3,5\\]/&,[1,2,1]/' b.jsonl | supersched solve - -m realistic-1 -o s",
+           "sed 's/\\[2,3,5\\]/&,[1,2,1]/' b.jsonl | supersched solve - -m realistic-1 --json > s",
+           "supersched solve b.jsonl -m realistic-1 --exit-policy 90 -o s",
+           "supersched solve b.jsonl -m m.json -o s",
+           "supersched schedule b.jsonl -m realistic-1 --heuristic source-order -o s",
+       }) {
+    REQUIRE(run("rm -f s; " + solve).status == 0);
+    const Run result = report("compare", "--solved s");
+    INFO(solve);
+    CHECK(result.status == 0);
+    CHECK(report_row(result, "summary", "scheduler", "source-order").at("non-optimal") == 2);
+    CHECK(contains(result.out, "limit for each: 10 s."));
+  }
+  REQUIRE(run("tac b.jsonl | supersched solve - -m realistic-1 -o reversed").status == 0);
+  CHECK(contains(report("compare", "--solved reversed").out,
+                 "limit for each: not saved with the proof (from --solved)."));
+}
+
+TEST_CASE_FIXTURE(RivalsSandbox, "a resumed report states the limits that its results had") {
+  for (const std::string command : {"compare", "study"}) {
+    REQUIRE(report(command, "-t 7 -o " + command).status == 0);
+    CHECK(contains(report(command, "-t 0.5 --resume -o " + command).out, "limit for each: 7 s."));
+  }
 }
 
 TEST_CASE_FIXTURE(RivalsSandbox, "compare does not take one machine's optimum for another's") {

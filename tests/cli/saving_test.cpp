@@ -116,6 +116,46 @@ TEST_CASE("shards merge to the results of one run") {
             .status == 2);
 }
 
+TEST_CASE("results that do not belong together are not merged") {
+  const Sandbox box;
+  REQUIRE(run_saving(box, R"(
+      tac b.jsonl > other.jsonl; sed '101s/"frequency":/&1/' b.jsonl > edited.jsonl
+      $batch --json > plain; $batch --shard 1/2 -o odd
+      for input in other edited; do
+        ${batch/b.jsonl/$input.jsonl} --json > $input.plain
+        ${batch/b.jsonl/$input.jsonl} --shard 2/2 --json > $input.even
+      done
+      ${batch/b.jsonl/other.jsonl} --shard 1/3 -o other.third)")
+              .status == 0);
+  for (const auto& [files, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"plain other.plain", "plain and other.plain both have a result at index 0"},
+           {"<(cat plain other.plain)", "both have a result at index 0"},
+           {"odd other.plain", "other.plain:1: the command, the machine or the options differ"},
+           {"odd other.third", "at index 0, for different blocks"},
+           {"odd other.even", "odd and other.even are shards of different inputs"},
+           {"odd edited.even", "different inputs, which differ at index 100"},
+           {"/dev/null", "the files hold no results"}}) {
+    for (const char* output : {"", " -o merged"}) {
+      const Run run = box.run("supersched merge " + files + output);
+      INFO(files, ": ", run.err);
+      CHECK(run.status == 2);
+      CHECK(contains(run.err, cause));
+      CHECK(run.out.empty());
+      CHECK_FALSE(std::filesystem::exists(box.path("merged")));
+    }
+  }
+  CHECK((box.run("supersched merge plain plain").out == box.read("plain")));
+}
+
+TEST_CASE("shards still merge after a block is mended in one of them") {
+  const Run run = run_saving(Sandbox(), R"(
+      $batch -o clean >/dev/null; sed -i '7s/class/clas/' b.jsonl
+      for k in 1 2; do $batch --shard $k/2 -o part$k >/dev/null; done
+      sed -i '7s/clas/class/' b.jsonl; $batch --shard 1/2 -o part1 --resume >/dev/null
+      supersched merge part1 part2 -o r && same clean r)");
+  CHECK(run.out == "same\n");
+}
+
 TEST_CASE("with no time at all, every block still gets a schedule") {
   const Run run = run_saving(Sandbox(), R"(
       supersched solve b.jsonl -m ideal-2 --total-time 0 -o r >/dev/null

@@ -7,13 +7,15 @@
 namespace supersched::testing {
 namespace {
 
-Block from_dot(const std::string& body) {
-  return parse_block({Format::kDot, "digraph g {" + body + "}"});
+Block from_dot(const std::string& body, std::string_view latency_attribute = "") {
+  const std::string text = "digraph g {" + body + "}";
+  return parse_block(
+      {.format = Format::kDot, .text = text, .latency_attribute = latency_attribute});
 }
 
 /// The nodes' names, and then the edges.
-std::string outline_of_dot(const std::string& body) {
-  const Block block = from_dot("node [label=x];" + body);
+std::string outline_of_dot(const std::string& body, const std::string& kind = "digraph") {
+  const Block block = parse_block({Format::kDot, kind + " {node [label=x];" + body + "}"});
   std::string text;
   for (const Instruction& instruction : block.instructions) text += instruction.op + ' ';
   for (const auto& [from, to, latency] : block.edges)
@@ -55,6 +57,47 @@ TEST_CASE("DOT is read as Graphviz reads it") {
         "a b 0>1:3 ");
   CHECK(from_dot("a [class=x, exit=2.5e-1]").instructions[0].exit == 0.25);
   CHECK(from_dot("a [class=x]; subgraph s { frequency=5 }").frequency == 1);
+}
+
+TEST_CASE("strict, key, lists, HTML strings and subgraphs mean what they do to Graphviz") {
+  CHECK(outline_of_dot("a->b[latency=5]; a->b[latency=1]", "strict digraph") == "a b 0>1:1 ");
+  CHECK(outline_of_dot("a->b[latency=5]; edge[latency=2] a->b", "strict digraph") == "a b 0>1:5 ");
+  CHECK(outline_of_dot("a->b[key=k latency=5]; a->b[key=k latency=2]; a->b[key=j]") ==
+        "a b 0>1:2 0>1:1 ");
+  CHECK(outline_of_dot("a, b -> c, d") == "a b c d 0>2:1 0>3:1 1>2:1 1>3:1 ");
+  CHECK(outline_of_dot("a, b [latency=4]; c; <b> -> c [latency=<2>]; a -> c") ==
+        "a b c 1>2:2 0>2:4 ");
+  CHECK(outline_of_dot("subgraph x {subgraph s {a}} subgraph y {subgraph s {b} -> c}") ==
+        "a b c 1>2:1 ");
+  CHECK(outline_of_dot("subgraph s {edge[latency=3] a} subgraph s {a -> b} -> c") ==
+        "a b c 0>1:3 0>2:1 1>2:1 ");
+  std::string empty;
+  for (int i = 0; i < 20'000; ++i) empty += "{}";
+  CHECK(outline_of_dot("a" + empty) == "a ");
+}
+
+TEST_CASE("a number that may be a latency is read by its name, and never passed over unasked") {
+  const auto latency = [](const std::string& edge, std::string_view attribute) {
+    return from_dot("node [class=x];" + edge, attribute).edges.at(0).latency;
+  };
+  for (const std::string name : {"label", "delay", "weight", "xlabel", "minlen", "Cycles"}) {
+    for (const std::string& edge : {"a -> b [" + name + "=5]", "edge [" + name + "=5] a -> b"}) {
+      CHECK(
+          refusal_of([&] { latency(edge, ""); }).starts_with(R"(edge "a" -> "b": it has )" + name));
+      CHECK(refusal_of([&] { latency(edge, "slip"); }).starts_with("edge"));
+      CHECK(latency(edge, name) == 5);
+      CHECK(latency(edge, "latency") == 1);
+    }
+  }
+  CHECK(refusal_of([&] { latency("a -> b [label=\"RAW, 5 cycles\"]", ""); }).starts_with("edge"));
+  CHECK(refusal_of([&] { latency("a -> b [label=RAW]", "label"); }) ==
+        R"(edge "a" -> "b": "label" must be a number, but is "RAW")");
+  CHECK(refusal_of([&] {
+          latency("a [delay=5]; a -> b", "");
+        }).starts_with("node \"a\": it has delay"));
+  CHECK(latency("a [delay=5]; a -> b", "delay") == 5);
+  CHECK(latency("a -> b [label=5, latency=2]", "") == 2);
+  CHECK(latency("a -> b [label=r5, penwidth=2, color=\"#00ff00\"]", "") == 1);
 }
 
 TEST_CASE("bad DOT is refused with the cause") {

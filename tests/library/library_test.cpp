@@ -39,7 +39,10 @@ TEST_CASE("each function of the library answers for a block that is built in cod
 TEST_CASE("the library reads a block from JSON and from DOT") {
   CHECK(read_block(R"({"instructions": [{"class": "a", "latency": 4}]})").instructions[0].latency ==
         4);
-  CHECK(read_block("digraph { node [class=a]; x -> y }").edges == std::vector<Edge>{{0, 1, 1}});
+  CHECK(read_block("digraph { node [class=a]; x -> y }").edges ==
+        std::vector<Edge>{{0, 1, kUnstated}});
+  CHECK(read_block("digraph { node [class=a]; x -> y [delay=4] }", {}, "delay").edges ==
+        std::vector<Edge>{{0, 1, 4}});
 }
 
 TEST_CASE("the library trusts neither block nor machine") {
