@@ -79,24 +79,33 @@ InputFile::InputFile(const std::string& path)
 InputFile::~InputFile() = default;
 
 std::size_t InputFile::read(std::span<char> into) {
+  while (!kind_known_) read_start();
   if (decompressor_) return read_compressed(into);
-  if (bytes_read_ > 0) return read_stored(into);
-  // A pipe may deliver its first bytes one by one.
-  std::size_t count = 0;
-  for (std::size_t more = 1; more > 0 && count < Decompressor::kMagicBytes; count += more) {
-    more = read_stored(into.subspan(count));
-  }
-  decompressor_ = Decompressor::for_stream({into.data(), count});
-  if (!decompressor_) return count;
-  compressed_.assign(into.data(), count);
-  compressed_.resize(into.size());
-  unread_ = {compressed_.data(), count};
-  return read_compressed(into);
+  if (unread_.empty()) return read_stored(into);
+  const std::size_t count = unread_.copy(into.data(), into.size());
+  unread_.remove_prefix(count);
+  return count;
 }
 
-bool InputFile::ready(std::chrono::milliseconds patience) const {
+bool InputFile::ready(std::chrono::milliseconds patience) {
   pollfd wanted{descriptor(), POLLIN, 0};
-  return !unread_.empty() || ::poll(&wanted, 1, static_cast<int>(patience.count())) > 0;
+  const auto readable = [&] { return ::poll(&wanted, 1, static_cast<int>(patience.count())) > 0; };
+  try {
+    while (!kind_known_ && readable()) read_start();
+  } catch (const std::system_error&) {
+    return true;  // read() meets the same error, and reports it.
+  }
+  return kind_known_ && (!unread_.empty() || readable());
+}
+
+/// A pipe may deliver the bytes that tell its kind one by one.
+void InputFile::read_start() {
+  constexpr std::size_t kStoredBytes = std::size_t{64} << 10;
+  stored_.resize(kStoredBytes);
+  const std::size_t count = read_stored(std::span(stored_).subspan(unread_.size()));
+  unread_ = {stored_.data(), unread_.size() + count};
+  kind_known_ = count == 0 || unread_.size() >= Decompressor::kMagicBytes;
+  if (kind_known_) decompressor_ = Decompressor::for_stream(unread_);
 }
 
 std::size_t InputFile::read_stored(std::span<char> into) {
@@ -114,7 +123,7 @@ std::size_t InputFile::read_compressed(std::span<char> into) {
       if (const std::size_t count = decompressor_->step(unread_, into)) return count;
     }
     if (!unread_.empty()) continue;
-    unread_ = {compressed_.data(), read_stored(compressed_)};
+    unread_ = {stored_.data(), read_stored(stored_)};
     if (!unread_.empty()) continue;
     if (decompressor_->complete()) return 0;
     throw InputError("the compressed file is cut short");

@@ -37,20 +37,22 @@ class InputFile {
   /// What there is, up to the size of `into`; 0 at the end.
   std::size_t read(std::span<char> into);
   /// Whether read() has something to give without waiting longer than that.
-  [[nodiscard]] bool ready(std::chrono::milliseconds patience = {}) const;
+  [[nodiscard]] bool ready(std::chrono::milliseconds patience = {});
   [[nodiscard]] int descriptor() const { return file_.descriptor(); }
-  /// Before decompression.
+  /// They are counted as they are stored, before decompression.
   [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
 
  private:
+  void read_start();
   std::size_t read_stored(std::span<char> into);
   std::size_t read_compressed(std::span<char> into);
 
   File file_;
   std::uint64_t bytes_read_ = 0;
   std::unique_ptr<Decompressor> decompressor_;
-  std::string compressed_;
-  std::string_view unread_;  // Of compressed_.
+  bool kind_known_ = false;  // It is known whether the file is compressed.
+  std::string stored_;
+  std::string_view unread_;  // The part of stored_ that is still to be used.
 };
 
 }  // namespace supersched

@@ -76,7 +76,7 @@ TEST_CASE("any block survives JSON and DOT") {
 TEST_CASE("a bad field is named, with the cause") {
   CHECK(refusal_of_instruction(R"("latncy": 1)")
             .starts_with(
-                "instruction 0: unknown field \"latncy\"; the fields are class, op, latency,"));
+                "instruction 0: unknown field \"latncy\"; the fields are op, class, latency,"));
   CHECK(refusal_of_instruction(R"("class": "b")") ==
         "instruction 0: field \"class\" is given twice");
   CHECK(refusal_of_instruction(R"("latency": 2.5)") ==
