@@ -16,7 +16,9 @@ struct LearningArguments {
 
   void declare(Options& options);
   [[nodiscard]] TrainingSet read_blocks() const {
-    return {batch.files, batch.machines(), selection};
+    TrainingSelection full = selection;
+    full.latency_attribute = batch.latency_attribute;
+    return {batch.files, batch.machines(), full};
   }
   void save(const LearnedModel& model, const TrainingSet& set) const;
 };

@@ -14,10 +14,11 @@ namespace supersched {
 
 TrainingSet::TrainingSet(std::span<const std::string> paths, std::vector<Machine> machines,
                          const TrainingSelection& selection)
-    : machines_(std::move(machines)) {
+    : machines_(std::move(machines)), latency_attribute_(selection.latency_attribute) {
   std::set<std::string> groups;
   Draw draw(selection.seed);
-  for_each_record(paths, [&](const Record& record) {
+  for_each_record(paths, [&](Record record) {
+    record.latency_attribute = latency_attribute_;
     Block block = parse_block(record, machines_.front());
     groups.insert(block.group);
     if (std::ranges::count(selection.left_out_groups, block.group) > 0) return;
@@ -50,7 +51,9 @@ TrainingSet::TrainingSet(std::span<const std::string> paths, std::vector<Machine
 
 Block TrainingSet::block(std::int64_t c) const {
   const Stored& stored = blocks_[block_number(c)];
-  return parse_block({.format = stored.format, .text = stored.text}, machine(c));
+  return parse_block(
+      {.format = stored.format, .text = stored.text, .latency_attribute = latency_attribute_},
+      machine(c));
 }
 
 std::string TrainingSet::description() const {

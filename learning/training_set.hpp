@@ -16,6 +16,7 @@ struct TrainingSelection {
   int most_instructions = 200;
   int most_blocks = 20'000;  ///< Of more than this many, a uniform random sample is taken.
   std::uint64_t seed = 1;
+  std::string latency_attribute{};  ///< The DOT attribute that holds latencies, if one is named.
 };
 
 /// Each block on each machine is a case. Cases are numbered from 0, in the order of the input.
@@ -52,6 +53,7 @@ class TrainingSet {
 
   std::vector<Stored> blocks_;
   std::vector<Machine> machines_;
+  std::string latency_attribute_;
   std::int64_t eligible_ = 0;
   std::int64_t too_large_ = 0;
 };

@@ -73,7 +73,8 @@ TEST_CASE("every command that reads blocks takes the name of DOT's latency attri
   const Sandbox box;
   box.write("g.dot", "digraph g {a[class=memory]; b[class=branch,exit=1]; a->b[label=5];}");
   for (const std::string command :
-       {"solve", "bound", "label", "compare", "show", "schedule --heuristic dhasy"}) {
+       {"solve", "bound", "label", "compare", "show", "schedule --heuristic dhasy",
+        "tune -o tuned --generations 1"}) {
     const std::string call = "supersched " + command + " g.dot -m ideal-1";
     INFO(command);
     CHECK(contains(box.run(call).err, R"(edge "a" -> "b": it has label="5" but no latency)"));
