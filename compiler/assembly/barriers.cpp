@@ -36,9 +36,6 @@ std::optional<Verdict> aarch64_verdict(std::string_view text) {
                              "dmb", "dsb", "isb", "clrex"})) {
     return kOrdering;
   }
-  if (starts_with_any(text, {"nop", "bti", "hint"})) {
-    return Verdict{Barrier::kSystem, "it is a hint, and may be there for its place"};
-  }
   if (starts_with_any(text, {"msr", "mrs", "pac", "aut", "xpac", "cterm"})) return kSideEffects;
   if (text.starts_with("movprfx")) return Verdict{Barrier::kPositional, "it is a prefix"};
   return std::nullopt;
@@ -54,20 +51,24 @@ std::optional<Verdict> riscv_verdict(std::string_view text) {
 std::optional<Verdict> verdict_on(const Operation& it, const Decoder& decoder) {
   const std::string_view text = it.instruction.op;
   if (auto listed = decoder.is_arm() ? aarch64_verdict(text) : riscv_verdict(text)) return listed;
+  if (starts_with_any(text, {"nop", "bti", "hint"})) {
+    return Verdict{Barrier::kSystem, "it is a hint, and may be there for its place"};
+  }
   if (it.is_call()) return std::nullopt;
   // LLVM says of most system instructions that they load and store.
   if (it.memory.reads && it.memory.writes) {
-    return it.memory.base != kNoRegister && !it.mnemonic().starts_with("prf") ? kOrdering
-                                                                              : kSideEffects;
+    return it.memory.base != kNoRegister ? kOrdering : kSideEffects;
   }
   if (it.instruction.class_name.empty())
     return Verdict{Barrier::kUnmodelled, "the CPU's model lacks it"};
   if (it.transfers_control()) return std::nullopt;
-  if (it.is_fixed || (it.defs.empty() && !it.memory.writes)) return kSideEffects;
+  if (it.is_fixed || (it.defs.empty() && !it.memory.writes && !it.mnemonic().starts_with("prf")))
+    return kSideEffects;
   return std::nullopt;
 }
 
-/// The CPU runs these as one if the second directly follows the first and reads its result.
+/// The CPU runs these as one if the second directly follows the first and reads its result. The
+/// mnemonics start so. These are all the kinds that LLVM gives to any in-order CPU.
 struct FusedPair {
   std::string_view feature;
   std::string_view first;
@@ -75,10 +76,9 @@ struct FusedPair {
 };
 
 constexpr std::array kFusedPairs{
-    FusedPair{"fuse-aes", "aese", "aesmc"},       FusedPair{"fuse-aes", "aesd", "aesimc"},
-    FusedPair{"fuse-adrp-add", "adrp", "add"},    FusedPair{"fuse-literals", "mov", "movk"},
-    FusedPair{"fuse-literals", "movk", "movk"},   FusedPair{"lui-addi-fusion", "lui", "addi"},
-    FusedPair{"lui-addi-fusion", "lui", "addiw"}, FusedPair{"auipc-addi-fusion", "auipc", "addi"},
+    FusedPair{"fuse-aes", "aese", "aesmc"},    FusedPair{"fuse-aes", "aesd", "aesimc"},
+    FusedPair{"fuse-adrp-add", "adrp", "add"}, FusedPair{"fuse-address", "adr", "ldr"},
+    FusedPair{"fuse-address", "adr", "str"},   FusedPair{"fuse-literals", "mov", "movk"},
 };
 
 class SafetyRules {
@@ -162,7 +162,9 @@ class SafetyRules {
     if (next == kNone || listing_.statements[next].operations.empty()) return;
     const std::vector<Operation>& first = listing_.statements[k].operations;
     Operation& second = listing_.statements[next].operations.front();
-    if (!first.empty() && is_fused(first.back(), second)) second.instruction.joined = true;
+    if (!first.empty() && (is_fused(first.back(), second) || skips_one(k))) {
+      second.instruction.joined = true;
+    }
   }
 
   /// Cortex-A53 erratum 835769: a 64-bit multiply-add that directly follows a memory access may
@@ -213,8 +215,20 @@ class SafetyRules {
   [[nodiscard]] bool is_fused(const Operation& first, const Operation& second) const {
     return std::ranges::find_first_of(first.defs, second.uses) != first.defs.end() &&
            std::ranges::any_of(fused_, [&](const FusedPair& pair) {
-             return first.mnemonic() == pair.first && second.mnemonic() == pair.second;
+             return first.mnemonic().starts_with(pair.first) &&
+                    second.mnemonic().starts_with(pair.second);
            });
+  }
+
+  /// SiFive's 7 series runs a branch over one instruction as that instruction with a condition.
+  [[nodiscard]] bool skips_one(Index k) const {
+    const Statement& it = listing_.statements[k];
+    if (!fuses_short_branches_ || it.operations.back().flow != Flow::kConditional ||
+        it.references.size() != 1)
+      return false;
+    const Index label = listing_.symbols[it.references[0].symbol].label;
+    const Index skipped = listing_.next_content[k];
+    return label > skipped && listing_.next_content[label] == listing_.next_content[skipped];
   }
 
   [[nodiscard]] bool is_unwind_label(const Statement& it) const {
@@ -237,6 +251,7 @@ class SafetyRules {
   Register stack_pointer_ = decoder_.register_named(decoder_.is_arm() ? "SP" : "X2");
   Register frame_pointer_ = decoder_.register_named(decoder_.is_arm() ? "FP" : "X8");
   std::vector<FusedPair> fused_;
+  bool fuses_short_branches_ = decoder_.has_feature("short-forward-branch-opt");
   Index anchored_ = kNone;  // The last anchor names this instruction.
 };
 

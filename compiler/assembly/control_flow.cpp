@@ -24,8 +24,7 @@ class FlowBuilder {
       start_block();
     }
     if (statement.kind == StatementKind::kLabel && statement.symbol != kNone) {
-      // The linker may put another definition in the place of a global one.
-      if (!listing_.symbols[statement.symbol].is_global) labels_[statement.symbol] = last();
+      labels_[statement.symbol] = last();
       if (listing_.uses[statement.symbol].table && past_entry_) add_edge(kDispatch, last());
     }
     if (is_opaque) add_edge(last(), kAnywhere);
@@ -55,7 +54,9 @@ class FlowBuilder {
     add_edge(last(), kAnywhere);
     for (const auto& [block, symbol] : jumps_) {
       const auto found = labels_.find(symbol);
-      add_edge(block, found == labels_.end() ? Index{kAnywhere} : found->second);
+      if (found != labels_.end()) add_edge(block, found->second);
+      // The linker may put another definition in the place of a global one.
+      if (found == labels_.end() || listing_.symbols[symbol].is_global) add_edge(block, kAnywhere);
     }
     blocks_[kAnywhere].operations.push_back({.uses = {written_.begin(), written_.end()}});
     return std::move(blocks_);

@@ -46,7 +46,8 @@ bool is_assemblers_own(std::string_view label) {
   return label.starts_with(".L") || label.find_first_of("0123456789") == 0;
 }
 
-/// What the tables in a section do with the labels that they name.
+}  // namespace
+
 bool LabelUse::*use_in(std::string_view section) {
   if (section == ".eh_frame" || section == ".debug_frame") return &LabelUse::unwind;
   if (section.starts_with(".gcc_except_table")) return &LabelUse::any;
@@ -55,7 +56,10 @@ bool LabelUse::*use_in(std::string_view section) {
   return std::ranges::any_of(ordinary, is_part_of) ? &LabelUse::table : &LabelUse::record;
 }
 
-}  // namespace
+bool names_anchor(const Statement& statement) {
+  return statement.operations.size() == 1 &&
+         boost::contains(statement.operations[0].instruction.op, "%pcrel_lo");
+}
 
 Listing::Listing(const std::string& path, const Decoder& for_cpu,
                  const PreprocessorOptions& options)
@@ -78,7 +82,7 @@ Listing::Listing(const std::string& path, const Decoder& for_cpu,
   }
   link_content();
   find_label_uses();
-  sort_out_labels();
+  sort_out_marks();
   find_functions();
 }
 
@@ -170,10 +174,11 @@ void Listing::find_label_uses() {
   uses.resize(symbols.size());
   for (Statement& it : statements) {
     const std::string_view section = section_of(it);
-    if (it.kind == Kind::kData && section.starts_with(".debug_") && section != ".debug_frame") {
+    if (it.kind == Kind::kData && section.starts_with(".debug_") && section != ".debug_frame" &&
+        !sections[it.section].is_loaded) {
       it.references.clear();
     }
-    const bool anchors = it.kind == Kind::kInstruction && boost::icontains(it.body, "%pcrel_lo");
+    const bool anchors = it.kind == Kind::kInstruction && names_anchor(it);
     for (const Reference& reference : it.references) {
       LabelUse& use = uses[reference.symbol];
       (anchors ? use.anchor : use.any) = true;
@@ -182,9 +187,14 @@ void Listing::find_label_uses() {
   }
 }
 
-void Listing::sort_out_labels() {
-  for (Index k = 0; k < count_of(statements); ++k) {
+void Listing::sort_out_marks() {
+  // What comes before the first .loc has no source line that another could give back to it.
+  const auto first_location = std::ranges::find(statements, Kind::kLocation, &Statement::kind);
+  if (first_location != statements.end()) first_location->kind = Kind::kOpaque;
+  for (Index k = count_of(statements) - 1; k >= 0; --k) {
     Statement& it = statements[k];
+    // "view 0" asserts that no other .loc is at its address.
+    if (it.kind == Kind::kLocation && it.body.ends_with("view 0")) it.kind = Kind::kOpaque;
     if (it.kind == Kind::kComment && boost::trim_left_copy(it.text).find(" %bb.") <= 2)
       it.kind = Kind::kMark;
     if (it.kind != Kind::kLabel || it.symbol == kNone || it.text.empty()) continue;
@@ -207,7 +217,10 @@ void Listing::find_functions() {
   for (Index k = 0; k < count_of(statements); ++k) {
     const Statement& it = statements[k];
     has_code = has_code || it.has_code();
-    if (k > 0 && k - 1 == size) functions.push_back({{""}, k, k});
+    if (k > 0 && k - 1 == size) {
+      functions.back().is_sized = true;
+      functions.push_back({{""}, k, k});
+    }
     if (it.kind == Kind::kLabel && it.symbol != kNone) {
       const Symbol& symbol = symbols[it.symbol];
       const bool is_open = !functions.back().names.front().empty();

@@ -14,6 +14,7 @@ struct FunctionRange {
   std::vector<std::string> names;  ///< Its aliases come after its own, which may be empty.
   Index first;
   Index end;
+  bool is_sized = false;  ///< Without a size, its code may go on into the next one.
 };
 
 /// Who names a label, apart from debug information.
@@ -25,12 +26,18 @@ struct LabelUse {
   bool record = false;  ///< A special section does, whose reader may mean that very instruction.
 };
 
+/// What the tables in a section do with the labels that they name.
+bool LabelUse::*use_in(std::string_view section);
+
+/// Whether the label that it names is that of an auipc, and no address.
+bool names_anchor(const Statement& statement);
+
 struct Listing : Source {
   /// Reads the file, or standard input for "-". Throws InputError if it is not assembly for this
   /// CPU. The decoder must outlive the listing.
   Listing(const std::string& path, const Decoder& for_cpu, const PreprocessorOptions& options);
 
-  /// The statement's label, if the symbol is one and an instruction follows it; otherwise kNone.
+  /// The symbol's label, if it has one and an instruction follows it; otherwise kNone.
   [[nodiscard]] Index code_label(Index symbol) const;
   [[nodiscard]] const FunctionRange& function_at(Index statement) const;
   [[nodiscard]] std::string_view section_of(const Statement& statement) const {
@@ -51,7 +58,7 @@ struct Listing : Source {
   void expand();
   void link_content();
   void find_label_uses();
-  void sort_out_labels();
+  void sort_out_marks();
   void find_functions();
 };
 

@@ -128,15 +128,15 @@ class JumpTracer {
 class RigidFunctions {
  public:
   explicit RigidFunctions(const Listing& listing) : listing_(listing) {
-    std::vector<bool> is_reached(listing.sections.size());
+    std::vector<const Statement*> last_code(listing.sections.size());
     for (Index k = 0; k < count_of(listing.statements); ++k) {
       const Statement& it = listing.statements[k];
-      // Data counts as an instruction where control runs into it.
-      const bool runs = it.has_code() || is_reached[it.section] || it.first_word() == ".reloc";
-      if (it.by_distance && runs) hold(k, k, "counts on the distance between instructions");
-      if (it.has_code())
-        is_reached[it.section] = it.operations.empty() || it.operations.back().falls_through();
+      if (it.by_distance && counts_as_code(it, last_code[it.section])) {
+        hold(k, k, "counts on the distance between instructions");
+      }
+      if (it.has_code()) last_code[it.section] = &it;
       for (const Reference& reference : it.references) follow(k, reference);
+      follow_table(k);
     }
     for (const FunctionRange& range : listing.functions) follow_jumps(range);
   }
@@ -144,26 +144,84 @@ class RigidFunctions {
   std::map<const FunctionRange*, std::string> reasons;
 
  private:
+  /// Data does where control runs into it.
+  static bool counts_as_code(const Statement& it, const Statement* last_code) {
+    if (it.has_code()) return true;
+    if (last_code == nullptr) return it.symbol == kNone && it.kind != StatementKind::kData;
+    return it.kind != StatementKind::kData || last_code->operations.empty() ||
+           last_code->operations.back().falls_through();
+  }
+
+  /// With the function go its neighbours, as far as no size says where one ends.
   void hold(Index statement, Index cause, std::string_view what) {
     if (statement == kNone) return;
-    reasons.try_emplace(&listing_.function_at(statement),
-                        fmt::format("line {} {}", listing_.statements[cause].line, what));
+    const FunctionRange* range = &listing_.function_at(statement);
+    if (reasons.contains(range)) return;
+    while (range != &listing_.functions.front() && !range[-1].is_sized && !range->is_sized) --range;
+    const std::string reason = fmt::format("line {} {}", listing_.statements[cause].line, what);
+    for (reasons.emplace(range, reason);
+         !range->is_sized && range != &listing_.functions.back() && !range[1].is_sized;) {
+      reasons.emplace(++range, reason);
+    }
+  }
+
+  [[nodiscard]] bool is_entry(Index symbol) const {
+    const FunctionRange& owner = listing_.function_at(listing_.symbols[symbol].label);
+    return std::ranges::count(owner.names, listing_.symbols[symbol].name) > 0;
   }
 
   void follow(Index k, const Reference& reference) {
     const Statement& it = listing_.statements[k];
     const Index label = listing_.code_label(reference.symbol);
-    if (label == kNone) return;
-    if (reference.displaced) hold(label, k, "names a place by its distance from a label");
     const bool goes_there = !it.operations.empty() && (it.operations.back().is_call() ||
                                                        it.operations.back().transfers_control());
-    const LabelUse& use = listing_.uses[reference.symbol];
-    if (!it.has_code() || goes_there || use.table || use.anchor) return;
+    if (reference.displaced) {
+      hold(goes_there ? listing_.symbols[reference.symbol].label : label, k,
+           "names a place by its distance from a label");
+    }
+    if (label == kNone || !it.has_code() || goes_there || names_anchor(it)) return;
     // A pointer to a whole function is an ordinary value. One into a function is there for a jump.
-    const FunctionRange& owner = listing_.function_at(label);
-    if (std::ranges::count(owner.names, listing_.symbols[reference.symbol].name) == 0) {
+    if (is_entry(reference.symbol)) {
+      if (adds_to_result(k)) hold(label, k, "takes an address that is then added to");
+    } else if (!listing_.uses[reference.symbol].table) {
       hold(label, k, "takes the address of a label that no table names");
     }
+  }
+
+  /// Whether one of the next instructions adds to the address that this one makes.
+  [[nodiscard]] bool adds_to_result(Index k) const {
+    constexpr int kLookAhead = 32;
+    const std::vector<Operation>& maker = listing_.statements[k].operations;
+    if (maker.empty() || maker.back().defs.empty()) return false;
+    const Register address = maker.back().defs.front();
+    for (int step = 0; step < kLookAhead && (k = listing_.next_content[k]) != kNone; ++step) {
+      const Statement& statement = listing_.statements[k];
+      for (const Operation& it : statement.operations) {
+        const bool adds = it.mnemonic().starts_with("add") || it.mnemonic().starts_with("sub");
+        if (adds && statement.references.empty() && std::ranges::count(it.uses, address) > 0)
+          return true;
+        if (it.is_call() || !it.falls_through() || std::ranges::count(it.defs, address) > 0)
+          return false;
+      }
+    }
+    return false;
+  }
+
+  /// A table explains a jump only if labels make up all its entries.
+  void follow_table(Index k) {
+    const Statement& it = listing_.statements[k];
+    if (it.kind == StatementKind::kComment) return;
+    if (it.kind != StatementKind::kData) table_ = {};
+    table_.has_number = table_.has_number || it.has_number;
+    for (const Reference& each : it.references) {
+      const Index label = listing_.code_label(each.symbol);
+      if (it.kind == StatementKind::kData && use_in(listing_.section_of(it)) == &LabelUse::table &&
+          label != kNone && !is_entry(each.symbol)) {
+        table_.label = label;
+      }
+    }
+    if (table_.has_number)
+      hold(table_.label, k, "is in a jump table that has numbers as well as labels");
   }
 
   void follow_jumps(const FunctionRange& range) {
@@ -187,7 +245,13 @@ class RigidFunctions {
     }
   }
 
+  struct Table {
+    Index label = kNone;
+    bool has_number = false;
+  };
+
   const Listing& listing_;
+  Table table_;  // It describes the data since the last other statement.
 };
 
 }  // namespace

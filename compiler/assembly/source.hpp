@@ -72,6 +72,7 @@ struct Statement {
   bool rejected = false;     ///< LLVM does not take it, though another assembler may.
   bool expanded = false;     ///< It comes from a macro, a repeat or an included file.
   bool by_distance = false;  ///< It reaches a place by a fixed distance from itself.
+  bool has_number = false;   ///< It is data with a constant other than 0.
 
   /// Whether it is an instruction, be that movable, a call or a barrier.
   [[nodiscard]] bool has_code() const { return barrier != Barrier::kNone || !operations.empty(); }
@@ -97,6 +98,7 @@ struct Symbol {
 
 struct Section {
   std::string name;
+  bool is_loaded = false;    ///< It is in memory when the program runs.
   bool is_constant = false;  ///< It holds data that is never written.
 };
 

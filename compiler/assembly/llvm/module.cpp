@@ -110,8 +110,13 @@ class LlvmDecoder final : public Decoder {
     llvm_.printer->printInst(&instruction, 0, "", features, stream);
     std::ranges::replace(text, '\t', ' ');
     operation.instruction.op = llvm::StringRef(text).trim().str();
-    if (opcode.mayLoad()) operation.kind = OperationKind::kLoad;
-    if (opcode.mayStore()) operation.kind = OperationKind::kStore;
+    // A prefetch has no effect but on the cache, so it is held to the rules of a load.
+    if (operation.mnemonic() == "prfm" || operation.mnemonic() == "prfum") {
+      operation.memory = {.reads = true};
+      operation.is_fixed = false;
+    }
+    if (operation.memory.reads) operation.kind = OperationKind::kLoad;
+    if (operation.memory.writes) operation.kind = OperationKind::kStore;
     if (instruction.getNumOperands() != opcode.getNumOperands()) return operation;
     add_operands(operation, instruction, opcode);
     add_flow(operation, instruction, opcode);

@@ -58,7 +58,7 @@ class Witness final : public llvm::MCTargetAsmParser {
   ParseStatus parseDirective(AsmToken directive) override {
     const std::string name = directive.getIdentifier().lower();
     if (templates_.contains(name)) {
-      recorder_.pass_template(name);
+      recorder_.pass_template(name, getTok().getString());
       return name.starts_with(".rep") ? limit_repeats() : ParseStatus::NoMatch;
     }
     recorder_.begin(kind_of_directive(name));

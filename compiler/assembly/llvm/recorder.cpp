@@ -103,7 +103,8 @@ Statement& Recorder::add(StatementKind kind, const char* place, StringRef text) 
     const auto& section = llvm::cast<llvm::MCSectionELF>(*getCurrentSection().first);
     const unsigned flags =
         section.getFlags() & (elf::SHF_ALLOC | elf::SHF_WRITE | elf::SHF_EXECINSTR);
-    source_.sections.push_back({section.getName().str(), flags == elf::SHF_ALLOC});
+    source_.sections.push_back(
+        {section.getName().str(), (flags & elf::SHF_ALLOC) != 0, flags == elf::SHF_ALLOC});
   }
   const unsigned line = sources().FindLineNumber(llvm::SMLoc::getFromPointer(place), kFileBuffer);
   return source_.statements.emplace_back(
@@ -169,40 +170,53 @@ void Recorder::begin(StatementKind kind) {
   if (!statement.expanded) recorded_ = end;
 }
 
+/// Whether the statement's bytes, were they run, would reach a place by a fixed distance.
+bool Recorder::encodes_distance() const {
+  std::uint64_t size = 1;
+  for (auto rest = llvm::arrayRefFromStringRef(bytes_); !rest.empty() && size > 0;
+       rest = rest.drop_front(size)) {
+    llvm::MCInst encoded;
+    const auto status = disassembler_->getInstruction(encoded, size, rest, 0, llvm::nulls());
+    if (status != llvm::MCDisassembler::Fail && is_relative(encoded)) return true;
+  }
+  return false;
+}
+
 void Recorder::finish_statement() {
   if (tokens_.empty()) return;
   Statement& it = current();
-  const StringRef word = tokens_.front().getString();
+  const std::string word = tokens_.front().getString().lower();
   const bool is_alias = tokens_.size() > 1 && tokens_[1].getString().equals_insensitive(".req");
-  if (!it.rejected && (is_alias || word.equals_insensitive(".unreq"))) {
+  if (!it.rejected && (is_alias || word == ".unreq")) {
     it.kind = StatementKind::kDefinition;
     it.symbol = count_of(source_.symbols);
     source_.symbols.push_back({tokens_[is_alias ? 0 : 1].getString().str()});
   }
-  const bool is_reloc = word.equals_insensitive(".reloc");
-  if (it.kind == StatementKind::kInstruction || it.symbol != kNone) {
-    it.by_distance = it.by_distance || names_place(tokens_, it.rejected);
-  }
-  it.by_distance = it.by_distance || is_reloc;
-  llvm::MCInst encoded;
-  for (std::uint64_t at = 0, size = 1; at < bytes_.size() && size > 0 && !it.by_distance;
-       at += size) {
-    it.by_distance = disassembler_->getInstruction(
-                         encoded = {}, size, llvm::arrayRefFromStringRef(bytes_).drop_front(at), 0,
-                         llvm::nulls()) != llvm::MCDisassembler::Fail &&
-                     is_relative(encoded);
-  }
+  const bool is_instruction = it.kind == StatementKind::kInstruction;
+  const bool is_offset =
+      it.symbol != kNone && std::ranges::any_of(it.references, &Reference::displaced);
+  it.by_distance = it.by_distance || word == ".reloc" || encodes_distance() ||
+                   ((is_instruction || is_offset) && names_place(tokens_, it.rejected));
   if (it.kind == StatementKind::kOpaque || it.kind == StatementKind::kUnwind ||
       (it.rejected && it.kind != StatementKind::kLocation)) {
     for (const AsmToken& token : tokens_) {
       if (token.is(AsmToken::Identifier)) names_.emplace_back(last(), token.getString());
     }
   }
+  if ((is_instruction || it.rejected) && macros_.contains(word)) {
+    if (is_instruction) it.reason = "only GNU as takes a macro's name in any letter case";
+    it.kind = StatementKind::kTemplate;
+    it.rejected = true;
+    it.operations.clear();
+  }
   tokens_.clear();
   bytes_.clear();
 }
 
-void Recorder::pass_template(StringRef directive) {
+void Recorder::pass_template(StringRef directive, StringRef argument) {
+  finish_statement();
+  if (directive == ".macro") macros_.insert(argument.lower());
+  if (directive == ".purgem") macros_.erase(argument.lower());
   template_ = getStartTokLoc().getPointer();
   static_cast<void>(buffer_at(template_));
   if (++template_count_ >= kMostStatements) add(StatementKind::kTemplate, recorded_, "");
@@ -227,20 +241,14 @@ void Recorder::reject(const llvm::SMDiagnostic& diagnostic) {
   if (std::exchange(it.rejected, true)) return;
   it.reason = diagnostic.getMessage().str();
   it.operations.clear();
-  const StringRef name = tokens_.empty() ? "" : tokens_.front().getString();
-  const std::string word = name.lower();
+  const std::string word = tokens_.empty() ? "" : tokens_.front().getString().lower();
   if (word == ".include" || word == ".error" || word == ".err") {
     throw InputError("line " + std::to_string(it.line) + ": " + it.reason +
                      (word == ".include" ? "; name its folder with -I" : ""));
   }
-  // GNU as takes a macro's name in any letter case.
-  const bool is_macro = std::ranges::any_of(
-      std::array{name.str(), word, name.upper()},
-      [&](const std::string& each) { return getContext().lookupMacro(each) != nullptr; });
   const bool is_condition =
       word.starts_with(".if") || word.starts_with(".else") || word == ".endif";
-  if (start_ == template_ || is_macro || (unseen && is_condition))
-    it.kind = StatementKind::kTemplate;
+  if (start_ == template_ || (unseen && is_condition)) it.kind = StatementKind::kTemplate;
 }
 
 Source Recorder::take() && {
@@ -303,6 +311,7 @@ void Recorder::emitAssignment(llvm::MCSymbol* symbol, const llvm::MCExpr* value)
 void Recorder::emitBytes(StringRef bytes) {
   if (current().kind == StatementKind::kInstruction) return;
   current().kind = StatementKind::kData;
+  if (bytes.find_first_not_of('\0') != StringRef::npos) current().has_number = true;
   if (getCurrentSectionOnly()->isText()) bytes_ += bytes;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/MC/MCAsmMacro.h>
 #include <llvm/MC/MCDisassembler/MCDisassembler.h>
 #include <llvm/MC/MCStreamer.h>
@@ -27,7 +28,7 @@ class Recorder final : public llvm::MCStreamer {
   /// Starts the statement that the parser is at. What is emitted from now on belongs to it.
   void begin(StatementKind kind);
   /// The parser is at a directive that only shapes the expansion, and so is no statement.
-  void pass_template(llvm::StringRef directive);
+  void pass_template(llvm::StringRef directive, llvm::StringRef argument);
   void note(const llvm::SMDiagnostic& diagnostic);
   [[nodiscard]] Source take() &&;
 
@@ -58,6 +59,7 @@ class Recorder final : public llvm::MCStreamer {
   [[nodiscard]] unsigned buffer_at(const char* place);
   [[nodiscard]] const char* place_in_file(const char* place);
   [[nodiscard]] bool is_relative(const llvm::MCInst& instruction) const;
+  [[nodiscard]] bool encodes_distance() const;
   Statement& add(StatementKind kind, const char* place, llvm::StringRef text);
   void add_gap(const char* end);
   void refer_to(const llvm::MCExpr& value);
@@ -76,6 +78,7 @@ class Recorder final : public llvm::MCStreamer {
   std::vector<std::pair<Index, llvm::StringRef>> names_;
   std::vector<llvm::AsmToken> tokens_;  // They are the current statement's, as are the bytes.
   std::string bytes_;
+  llvm::StringSet<> macros_;        // Their names are in lower case.
   const char* start_ = nullptr;     // The current statement starts here.
   const char* recorded_;            // The file's text before this is in statements.
   const char* call_ = nullptr;      // The outermost call of a macro is here, or null if unknown.

@@ -75,8 +75,8 @@ TEST_CASE("the preprocessor takes -I and -D, knows the target, and keeps line nu
 }
 
 TEST_CASE("a file whose meaning is in doubt is left alone") {
-  for (const std::string doubt :
-       {"#define x1 x0\n", ".if UNKNOWN\n.endif\n", ".macro M\n.endm\nm\n"}) {
+  for (const std::string doubt : {"#define x1 x0\n", ".if UNKNOWN\n.endif\n",
+                                  ".macro Mm\n.endm\nmM\n", ".macro RET\n.endm\nret\n"}) {
     CHECK(output_for("in.s", doubt + std::string(kSlowPair)) == doubt + std::string(kSlowPair));
     CHECK(barriers_in(doubt + std::string(kSlowPair)).size() >= 3);
   }

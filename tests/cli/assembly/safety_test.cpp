@@ -16,7 +16,7 @@ using Orders = std::set<std::string>;
 Orders legal_orders(const std::string& snippet, const std::string& options = "--cpu cortex-a55") {
   constexpr int kCopies = 60;
   const bool riscv = contains(options, "sifive");
-  std::string text;
+  std::string text = ".file 1 \"a.c\"\n.loc 1 1\n";
   for (int copy = 0; copy < kCopies; ++copy) {
     text += boost::replace_all_copy("f@:|" + snippet + "|.size f@, .-f@ {/}|", "@",
                                     std::to_string(copy));
@@ -51,6 +51,7 @@ TEST_CASE("registers, their parts and the flags order instructions") {
   CHECK(legal_orders("add w0,w1,w2 {a}|add x3,x0,x2 {b}") == kKept);
   CHECK(legal_orders("add x3,x0,x2 {a}|mov w0,1 {b}") == kKept);
   CHECK(legal_orders("fmov s1,w0 {a}|mov v1.s[1],w1 {b}") == kKept);
+  CHECK(legal_orders("fmov d1,x0 {a}|fmov v1.d[1],x1 {b}") == kKept);
   CHECK(legal_orders("cset w0,eq {a}|cmp x1,x2 {b}") == kKept);
   // LLVM 19's MCA forgets an operand that was the zero register when it first met the opcode.
   CHECK(legal_orders("orr x5,xzr,x6|add x1,x1,1 {a}|orr x0,x1,x2 {b}") == kKept);
@@ -64,6 +65,7 @@ TEST_CASE("memory keeps its order, and only --no-volatile frees loads") {
   CHECK(legal_orders("ldr x0,[x2] {a}|str x1,[x3] {b}", free) == kKept);
   CHECK(legal_orders("str x0,[x2] {a}|ldr x1,[x3] {b}", free) == kKept);
   CHECK(legal_orders("str x0,[x2] {a}|ldr x1,[x3,:got_lo12:g] {b}") == kEither);
+  CHECK(legal_orders("prfm pldl1keep,[x2] {a}|add x0,x0,1 {b}") == kEither);
   CHECK(legal_orders("ldr x0,[x2] {a}|add sp,sp,16 {b}", free) == kKept);
 }
 
@@ -187,6 +189,9 @@ TEST_CASE("a function with a computed jump that no table explains is left alone"
   CHECK(orders("bl .L@|add x8,x30,8|blr x8") == kKept);
   CHECK(orders("ldr x2,[x2]|br x2", ".quad .L@+4") == kKept);
   CHECK(orders("b .L@+4") == kKept);
+  CHECK(orders("b .Ls@|.Ls@ = .+4") == kKept);
+  CHECK(orders("adr x19,f@|add x19,x19,20|bl g|br x19") == kKept);
+  CHECK(orders(through_table + "br x8", ".byte (.L@-.L@)/4, 1") == kKept);
   CHECK(orders(".inst 0x14000002") == kKept);
   CHECK(legal_orders("jr 4(a5)|.L@:|li a0,1 {a}|li a1,1 {b}", kU74) == kKept);
   CHECK(legal_orders(".insn 0x00000463|li a0,1 {a}|li a1,1 {b}", kU74) == kKept);
@@ -197,6 +202,10 @@ TEST_CASE("no pair that a linker relaxes is made across a label, and no fused on
   CHECK(legal_orders("adrp x2,:got:g|1:|mov x3,1 {a}|ldr x2,[x2,:got_lo12:g] {b}") == kKept);
   CHECK(legal_orders("adrp x2,g {a}|add x2,x2,:lo12:g {b}|mov x3,1 {c}|ret") ==
         Orders{"abc", "cab"});
+  CHECK(legal_orders("adrp x2,g {a}|ldr x2,[x2,:lo12:g] {b}|mov x3,1 {c}|ret") ==
+        Orders{"abc", "cab"});
+  CHECK(legal_orders("beqz a0,1f {a}|li a1,1 {b}|1:|li a1,2|ret", kU74) == kKept);
+  CHECK(legal_orders("beqz a0,1f {a}|li a1,1 {b}|1:|li a1,2|ret", "--cpu sifive-u54") == kEither);
   CHECK(legal_orders("mov x3,1 {a}|aese v0.16b,v1.16b {b}|1:|aesmc v0.16b,v0.16b") == kKept);
 }
 
