@@ -156,21 +156,11 @@ BatchOptions BatchArguments::batch_options(const std::string& settings) const {
   return options;
 }
 
-ExitStatus BatchArguments::run(const std::string& settings, const Job& job,
-                               const Sink& sink) const {
-  return run_with_progress(settings, job, [&](const Outcome& outcome) {
-    if (!outcome.failed()) sink(outcome);
-  });
-}
-
 ExitStatus BatchArguments::run_and_print(const std::string& settings, const Job& job,
                                          const Sink& sink,
                                          const std::function<void()>& summarize) const {
   try {
-    const ExitStatus status = run_with_progress(settings, job, [&](const Outcome& outcome) {
-      if (json && !outcome.line.empty()) print_line(outcome.line);
-      if (!outcome.failed()) sink(outcome);
-    });
+    const ExitStatus status = run(settings, job, sink, json);
     if (!json) summarize();
     return status;
   } catch (const Interrupted&) {
@@ -179,8 +169,8 @@ ExitStatus BatchArguments::run_and_print(const std::string& settings, const Job&
   }
 }
 
-ExitStatus BatchArguments::run_with_progress(const std::string& settings, const Job& job,
-                                             const Sink& sink) const {
+ExitStatus BatchArguments::run(const std::string& settings, const Job& job, const Sink& sink,
+                               bool print_lines) const {
   ProgressBar bar;
   BatchOptions options = batch_options(settings);
   options.on_progress = [&](const BatchProgress& progress) {
@@ -189,7 +179,8 @@ ExitStatus BatchArguments::run_with_progress(const std::string& settings, const 
   };
   const BatchProgress end = run_batch(files, options, job, [&](const Outcome& outcome) {
     if (outcome.failed()) complain(outcome.error);
-    sink(outcome);
+    if (print_lines && !outcome.line.empty()) print_line(outcome.line);
+    if (!outcome.failed()) sink(outcome);
   });
   if (end.done == 0 && shard.empty()) {
     complain(fmt::format("the input has no {}s", noun));

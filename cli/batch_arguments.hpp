@@ -13,7 +13,7 @@
 
 namespace supersched::cli {
 
-/// In percent. At 100, no exit but the first would have any weight.
+/// The policy is a percentage. At 100, no exit but the first would have any weight.
 inline constexpr double kLargestExitPolicy = 99.999;
 
 /// A checksum of the file's content, for a batch's settings. It is empty if there is no such file.
@@ -21,7 +21,7 @@ std::string fingerprint(const std::string& path);
 
 struct BatchArguments {
   std::vector<std::string> files;
-  std::vector<std::string> machine_names;  ///< From declare_machines().
+  std::vector<std::string> machine_names;  ///< declare_machines() fills it.
   int jobs = available_cores();
   bool json = false;
   std::optional<double> time_limit;
@@ -37,20 +37,20 @@ struct BatchArguments {
   std::string noun = "block";  ///< What messages call a record.
   bool gives_verdict = false;  ///< The command judges its input, so it fails if there is none.
 
-  /// FILE... and --jobs, and for blocks --latency-attribute.
+  /// Declares FILE... and --jobs, and for blocks --latency-attribute.
   void declare_inputs(Options& options, const std::string& what = "Blocks");
   void declare_latency_attribute(Options& options);
   void declare_jobs(Options& options);
   void declare_machine(Options& options);
-  /// --machine M...
+  /// Declares --machine M..., which takes several.
   void declare_machines(Options& options);
   void declare_json(Options& options);
-  /// --time-limit and --work-limit. The second alone switches the default time limit off.
+  /// Declares --time-limit and --work-limit, which alone switches the default time limit off.
   void declare_limits(Options& options);
   void declare_total_time(Options& options);
-  /// --exit-policy, for read_block().
+  /// Declares --exit-policy, which read_block() applies.
   void declare_exit_policy(Options& options);
-  /// --output, --resume, --overwrite and --shard.
+  /// Declares --output, --resume, --overwrite and --shard.
   void declare_saving(Options& options);
 
   /// The machines are loaded once.
@@ -67,18 +67,15 @@ struct BatchArguments {
 
   /// Runs the job on the files, with a progress bar and each failure on standard error. The sink
   /// gets only the outcomes that did not fail.
-  [[nodiscard]] ExitStatus run(const std::string& settings, const Job& job, const Sink& sink) const;
-  /// The same, but with --json it also prints every outcome's line. Without, it calls `summarize`
+  [[nodiscard]] ExitStatus run(const std::string& settings, const Job& job, const Sink& sink,
+                               bool print_lines = false) const;
+  /// Runs it too. With --json it also prints every outcome's line. Without, it calls `summarize`
   /// at the end, also after Ctrl-C.
   [[nodiscard]] ExitStatus run_and_print(const std::string& settings, const Job& job,
                                          const Sink& sink,
                                          const std::function<void()>& summarize) const;
 
  private:
-  /// `sink` gets every outcome.
-  [[nodiscard]] ExitStatus run_with_progress(const std::string& settings, const Job& job,
-                                             const Sink& sink) const;
-
   std::string machine_name_;
   mutable std::vector<Machine> machines_;
 };

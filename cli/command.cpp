@@ -3,14 +3,6 @@
 #include <algorithm>
 
 namespace supersched::cli {
-namespace {
-
-std::vector<CommandInfo>& registry() {
-  static std::vector<CommandInfo> commands;
-  return commands;
-}
-
-}  // namespace
 
 DeclaredCommand::DeclaredCommand(const CommandInfo& info) : command(info.make()) {
   command->declare(options);
@@ -21,10 +13,9 @@ DeclaredCommand::DeclaredCommand(const CommandInfo& info) : command(info.make())
   }
 }
 
-const std::vector<CommandInfo>& all_commands() { return registry(); }
-
-void register_command(const CommandInfo& info) {
-  registry().insert(std::ranges::upper_bound(registry(), info.name, {}, &CommandInfo::name), info);
+std::vector<CommandInfo>& all_commands() {
+  static std::vector<CommandInfo> commands;
+  return commands;
 }
 
 }  // namespace supersched::cli

@@ -1,6 +1,7 @@
 // A command is one file: a class, and a Registration of it. bound_command.cpp is the smallest.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string_view>
@@ -27,7 +28,7 @@ class Command {
 
 struct CommandInfo {
   std::string_view name;
-  std::string_view summary;   ///< One line, with no full stop.
+  std::string_view summary;   ///< It is one line, with no full stop.
   std::string_view examples;  ///< Command lines, each after a line of "# comment".
   std::unique_ptr<Command> (*make)() = nullptr;
 };
@@ -42,14 +43,14 @@ struct DeclaredCommand {
 };
 
 /// They are sorted by name.
-const std::vector<CommandInfo>& all_commands();
-void register_command(const CommandInfo& info);
+std::vector<CommandInfo>& all_commands();
 
 template <class Kind>
 struct Registration {
   explicit Registration(CommandInfo info) {
     info.make = []() -> std::unique_ptr<Command> { return std::make_unique<Kind>(); };
-    register_command(info);
+    std::vector<CommandInfo>& all = all_commands();
+    all.insert(std::ranges::upper_bound(all, info.name, {}, &CommandInfo::name), info);
   }
 };
 

@@ -52,7 +52,9 @@ bool holds_blocks(const std::string& path) {
   if (path == "-" || std::filesystem::is_other(path, missing)) return true;
   try {
     RecordReader reader({&path, 1});
-    if (const std::optional<Record> first = reader.next()) parse_block(*first);
+    // No machine or heuristic is DOT, and a graph may need an option that is not yet known.
+    if (const auto first = reader.next(); first && first->format != Format::kDot)
+      parse_block(*first);
     return true;
   } catch (const InputError&) {
     return false;
@@ -86,7 +88,7 @@ std::vector<const char*> with_files_first(CLI::App& parser, std::span<const char
   return front;
 }
 
-/// False if it has printed help instead.
+/// Returns false if it has printed help instead.
 bool parse_or_help(CLI::App& parser, std::span<const char* const> words) {
   parser.get_formatter()->column_width(kHelpIndent);
   try {

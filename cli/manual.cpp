@@ -43,7 +43,7 @@ std::vector<std::string> values_to_offer(const Option& option) {
   return values;
 }
 
-/// Branches of a `case` on "<command> <the word before> <this word>".
+/// Gives the branches of a `case` on "<command> <the word before> <this word>".
 std::string completion_cases(const CommandInfo& info) {
   std::string cases;
   std::string all = "--help";

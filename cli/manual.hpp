@@ -19,7 +19,7 @@ inline constexpr std::string_view kProgramExamples =
 std::string man_page();
 std::string bash_completion();
 
-/// Those that are not blank, without the space that they start with.
+/// Gives the lines that are not blank, without the space that they start with.
 std::vector<std::string_view> lines_of(std::string_view text);
 
 }  // namespace supersched::cli

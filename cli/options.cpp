@@ -55,7 +55,7 @@ void assign_word(const Option& option, const std::string& word, T& variable) {
   }
 }
 
-/// Empty if there is none worth showing.
+/// Gives the default as help shows it, which is empty if there is none worth showing.
 template <class T>
 std::string default_text(const T& value) {
   if constexpr (std::is_same_v<T, bool>) {

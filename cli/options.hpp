@@ -34,7 +34,7 @@ struct Option {
                    std::optional<std::uint64_t>*, std::optional<double>*,
                    std::optional<std::string>*, std::vector<std::string>*, std::vector<double>*>;
 
-  /// As help shows it: "--seed N", "-o,--output FILE", "--json", or "FILE" for a positional one.
+  /// Help shows this: "--seed N", "-o,--output FILE", "--json", or "FILE" for a positional one.
   std::string usage;
   Target target;
   std::string help;
@@ -47,9 +47,9 @@ struct Option {
   std::optional<OutputKind> output{};
 
   Option& required() { return set(is_required, true); }
-  /// `--machine a b` and `--machine a,b`, as well as `--machine a --machine b`.
+  /// Allows `--machine a b` and `--machine a,b`, as well as `--machine a --machine b`.
   Option& several() { return set(takes_several, true); }
-  /// Listed apart, after the others.
+  /// Help lists the option apart, after the others.
   Option& advanced() { return set(is_advanced, true); }
   /// Numbers are at least 0 unless this says otherwise.
   Option& at_least(double value) { return set(least, value); }
@@ -69,11 +69,11 @@ struct Option {
            std::holds_alternative<std::vector<double>*>(target);
   }
   [[nodiscard]] bool positional() const { return !usage.starts_with('-'); }
-  /// "-o,--output".
+  /// Gives all its names, as in "-o,--output".
   [[nodiscard]] std::string names() const { return usage.substr(0, usage.find(' ')); }
-  /// "--output".
+  /// Gives its last name, as in "--output".
   [[nodiscard]] std::string long_name() const { return names().substr(names().find(',') + 1); }
-  /// "FILE"; empty for a flag.
+  /// Gives what help calls its value, as in "FILE". A flag has none.
   [[nodiscard]] std::string value_name() const {
     const std::size_t space = usage.find(' ');
     return space == std::string::npos ? "" : usage.substr(space + 1);
@@ -95,7 +95,7 @@ class Options {
   }
 
   [[nodiscard]] const std::deque<Option>& all() const { return all_; }
-  /// Null if no option has that long name.
+  /// Gives null if no option has that long name.
   [[nodiscard]] const Option* find(std::string_view name) const;
   /// Whether there is such a flag, and it is set.
   [[nodiscard]] bool flag(std::string_view name) const;

@@ -11,7 +11,7 @@
 namespace supersched::cli {
 namespace {
 
-/// About what annealing does in its default time.
+/// Annealing takes about this many steps in its default time.
 constexpr std::uint64_t kAnnealingSteps = 100'000;
 
 /// Sections and saved results know a machine by its name.
@@ -115,7 +115,7 @@ void ReportArguments::write(ReportPlan& plan, const std::string& coverage,
   report.method = fmt::format("{}{} Seed: {}.{}{}", coverage, limits, seed,
                               report.method.empty() ? "" : " ", report.method);
   for (Index m = 0; m < count_of(batch.machines()); ++m) report.sections.push_back(plan.section(m));
-  // The page first: a reader of the tables may close the pipe early.
+  // The page comes first, since a reader of the tables may close the pipe early.
   if (!html.empty()) write_file(html, to_html(report));
   print(batch.json ? to_json(report) : (csv ? to_csv(report) : to_terminal(report)));
 }

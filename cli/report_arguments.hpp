@@ -16,8 +16,8 @@ namespace supersched::cli {
 
 /// A report command's own part.
 struct ReportPlan {
-  Report report{};                   ///< With no sections yet.
-  std::string settings{};            ///< Its own options that change a saved line.
+  Report report{};                   ///< It has no sections yet.
+  std::string settings{};            ///< The command's options that change a saved line.
   std::vector<std::string> reads{};  ///< Files other than the blocks on which a line depends.
   Job job{};
   std::function<void(Index machine, const MeasuredBlock&)> add{};
@@ -35,7 +35,7 @@ struct ReportArguments {
 
   void declare(Options& options, const std::string& heuristics_help);
 
-  /// Those named, or else the `defaults`.
+  /// Gives the heuristics that the user named, or else the `defaults`.
   [[nodiscard]] std::vector<Heuristic> heuristics(const std::vector<std::string>& defaults) const;
   [[nodiscard]] HeuristicOptions heuristic_options() const;
 

@@ -9,12 +9,12 @@
 
 namespace supersched::cli {
 
-/// To standard output. Throws std::system_error if that fails.
+/// These write to standard output, and throw std::system_error if that fails.
 void print(std::string_view text);
 void print_line(std::string_view text);
 void flush_output();
 
-/// "supersched: <message>" to standard error.
+/// Writes "supersched: <message>" to standard error.
 void complain(std::string_view message);
 
 /// One line on standard error, if that is a terminal and the work takes long enough to need it.
@@ -30,7 +30,8 @@ class ProgressBar {
 
  private:
   Stopwatch stopwatch_;
-  double last_drawn_ = 0.2;
+  static constexpr double kQuietSeconds = 0.2;  // A short run shows no bar.
+  double last_drawn_ = kQuietSeconds;
 };
 
 }  // namespace supersched::cli

@@ -26,21 +26,21 @@ Block parse_block(const Record& record, const Machine& machine = {});
 /// What the record calls itself, even if it is no valid block; failing that, its default name.
 std::string record_name(const Record& record);
 
-/// "file:line: block "name": cause".
+/// Words a fault as `file:line: block "name": cause`.
 std::string describe_fault(const Record& record, std::string_view cause,
                            std::string_view noun = "block");
 
 /// As parse_block(), but the message of its InputError is that of describe_fault().
 Block parse_block_or_describe(const Record& record, const Machine& machine);
 
-/// All blocks at once. The first bad one throws InputError.
+/// Reads all the blocks at once. The first bad one throws InputError.
 std::vector<Block> read_blocks(std::span<const std::string> paths, const Machine& machine = {});
 
 /// A valid block's record as a line of JSON or as DOT, with no final newline.
 std::string convert_block(const Record& record, Format format);
 
-/// One line, with no newline. Fields are left out where parse_block() would give them the same
-/// value on that machine.
+/// Writes one line, with no newline. Fields are left out where parse_block() would give them the
+/// same value on that machine.
 std::string block_to_json(const Block& block, const Machine& machine = {});
 
 }  // namespace supersched

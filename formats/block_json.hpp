@@ -11,7 +11,7 @@ namespace supersched {
 /// The block as it is written: it is not validated, and it may have unstated values.
 Block block_from_json(Json root, const Record& record);
 
-/// The inverse, on one line.
+/// Writes such a block on one line, leaving out what is unstated.
 std::string stated_block_to_json(const Block& block);
 
 /// A treegion's `nodes` are JSON in DOT too.

@@ -9,10 +9,10 @@ namespace supersched {
 /// One branch: the percentage of times that it was taken, on each input. It is never empty.
 using BranchSamples = std::vector<double>;
 
-/// A file with one branch a line, as an array of percentages. Throws InputError.
+/// Reads a file with one branch a line, as an array of percentages. Throws InputError.
 std::vector<BranchSamples> read_branch_samples(const std::string& path);
 
-/// Those of instances/branch-samples.jsonl.
+/// Gives the branches of instances/branch-samples.jsonl.
 std::vector<BranchSamples> builtin_branch_samples();
 
 }  // namespace supersched

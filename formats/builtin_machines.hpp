@@ -9,7 +9,7 @@ namespace supersched {
 
 std::span<const Machine> builtin_machines();
 
-/// Null if no built-in machine has that name.
+/// Gives null if no built-in machine has that name.
 const Machine* find_builtin_machine(std::string_view name);
 
 }  // namespace supersched

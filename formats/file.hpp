@@ -12,7 +12,7 @@ namespace supersched {
 /// A device and an inode, which all the names and links of one file share.
 using FileIdentity = std::pair<std::uint64_t, std::uint64_t>;
 
-/// Nothing if there is no such file.
+/// Both give nothing if there is no such file.
 std::optional<FileIdentity> identity_of(const std::string& path);
 std::optional<FileIdentity> identity_of(int descriptor);
 
@@ -20,7 +20,7 @@ std::optional<FileIdentity> identity_of(int descriptor);
 class File {
  public:
   File() = default;
-  /// With the flags of open(2).
+  /// Opens the path with the flags of open(2).
   File(std::string path, int flags);
   /// Takes over an open descriptor.
   File(int descriptor, std::string name);
@@ -35,14 +35,14 @@ class File {
   [[nodiscard]] int descriptor() const { return descriptor_; }
   [[nodiscard]] const std::string& path() const { return path_; }
 
-  /// What there is, up to the size of `into`; 0 at the end.
+  /// Reads what there is, up to the size of `into`, and gives the count. That is 0 at the end.
   [[nodiscard]] std::size_t read(std::span<char> into) const;
-  /// All of `into`. It leaves the file's position alone, so forked processes can share the file.
+  /// Fills `into`. It leaves the file's position alone, so forked processes can share the file.
   void read_at(std::uint64_t offset, std::span<char> into) const;
   void write(std::string_view bytes) const;
   /// Waits until what was written is on the disk.
   void sync() const;
-  /// In bytes. It is 0 for a pipe or a device.
+  /// Gives the size in bytes, which is 0 for a pipe or a device.
   [[nodiscard]] std::int64_t size() const;
   /// Whether another process holds a POSIX record lock on it.
   [[nodiscard]] bool locked_by_another() const;

@@ -1,4 +1,4 @@
-// From paths to bytes.
+// Finds the files that paths name, and reads their bytes.
 #pragma once
 
 #include <chrono>
@@ -34,7 +34,7 @@ class InputFile {
   explicit InputFile(const std::string& path);
   ~InputFile();
 
-  /// What there is, up to the size of `into`; 0 at the end.
+  /// Reads what there is, up to the size of `into`, and gives the count. That is 0 at the end.
   std::size_t read(std::span<char> into);
   /// Whether read() has something to give without waiting longer than that.
   [[nodiscard]] bool ready(std::chrono::milliseconds patience = {});

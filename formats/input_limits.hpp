@@ -6,7 +6,7 @@
 
 namespace supersched::limits {
 
-inline constexpr std::size_t kRecordBytes = std::size_t{32} << 20;  ///< So also a line's length.
+inline constexpr std::size_t kRecordBytes = std::size_t{32} << 20;  ///< It also limits a line.
 inline constexpr std::size_t kNesting = 64;
 inline constexpr std::size_t kDotSubgraphs = 20'000;
 /// A DOT graph's node statements, edges, attributes of ours and members of subgraphs, together.

@@ -56,12 +56,12 @@ class Json {
   [[nodiscard]] std::vector<std::int32_t> integers() const;
   /// An object's field, unless it is missing or null. Its other fields are not looked at.
   [[nodiscard]] std::optional<Json> find(std::string_view key) const;
-  /// The same for a field that is required.
+  /// Gives a field that is required, and refuses a missing one.
   [[nodiscard]] Json at(std::string_view key) const;
   /// A Boolean field, which is false if it is missing.
   [[nodiscard]] bool flag(std::string_view key) const;
 
-  /// As JSON on one line.
+  /// Writes the value as JSON on one line.
   [[nodiscard]] std::string minified() const;
 
   /// Throws: `"latency" must be <expected>, but is 2.5`.

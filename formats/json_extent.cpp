@@ -15,7 +15,7 @@ bool starts_record(std::string_view text, std::size_t line, JsonLayout layout) {
 }
 
 struct Balance {
-  std::optional<std::size_t> length{};  // Up to the bracket that closes the first.
+  std::optional<std::size_t> length{};  // It ends at the bracket that closes the first.
   bool broken = false;
 };
 

@@ -10,7 +10,7 @@ namespace supersched {
 
 /// What the file has shown of its layout.
 struct JsonLayout {
-  std::size_t indent = 0;     ///< Of this record.
+  std::size_t indent = 0;     ///< This record is indented by so many characters.
   bool line_by_line = false;  ///< The record before it was one line.
 };
 
@@ -18,7 +18,7 @@ struct JsonLayout {
 /// text to tell, which it never does when the text is `complete`.
 std::optional<std::size_t> json_extent(std::string_view text, bool complete, JsonLayout layout);
 
-/// The length of a line of JSON Lines, without its newline, if a glance can tell that it is one.
+/// The length of a line of JSON Lines, without its newline, if a quick scan shows that it is one.
 std::optional<std::size_t> json_line_extent(std::string_view text);
 
 }  // namespace supersched

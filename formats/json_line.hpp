@@ -26,7 +26,7 @@ class JsonLine {
   /// `json` is a whole value, written as it is.
   JsonLine& add_json(std::string_view key, std::string_view json);
 
-  /// The object, with no newline. The line is spent.
+  /// Gives the object, with no newline. Nothing can be added afterwards.
   [[nodiscard]] std::string finish();
 
  private:
@@ -35,13 +35,13 @@ class JsonLine {
   std::string text_ = "{";
 };
 
-/// Bytes that are not UTF-8, as in some file names, become U+FFFD.
+/// Quotes the text. Bytes that are not UTF-8, as in some file names, become U+FFFD.
 std::string json_string(std::string_view text);
 
-/// The same, cut short enough for a message.
+/// Quotes the text, cut short enough for a message.
 std::string quoted_excerpt(std::string_view text);
 
-/// As short as can be read back exactly; null if it is not finite.
+/// Writes the shortest text that reads back exactly, or null if the number is not finite.
 std::string json_number(double number);
 
 /// A JSON array of `write(item)`, which gives JSON text, for each item.

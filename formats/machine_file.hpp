@@ -13,7 +13,7 @@ Machine load_machine(const std::string& name_or_path);
 /// A valid machine, or an InputError.
 Machine parse_machine(const Record& record);
 
-/// One line, as a machine file.
+/// Writes a machine file on one line.
 std::string machine_to_json(const Machine& machine);
 
 }  // namespace supersched

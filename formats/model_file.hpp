@@ -8,7 +8,7 @@
 
 namespace supersched {
 
-/// A whole file. `origin` is a line about what it was learned from.
+/// Writes a whole file. `origin` is a line about what the model was learned from.
 std::string model_to_json(const LearnedModel& model, const std::string& origin);
 
 /// Throws InputError.

@@ -16,17 +16,17 @@ enum class Format : std::uint8_t {
 struct Record {
   Format format = Format::kJson;
   std::string_view text{};
-  std::string_view file{};    ///< "-" for standard input.
-  std::int64_t line = 1;      ///< Where it starts.
-  std::int64_t position = 0;  ///< Among its file's records, from 0.
+  std::string_view file{};    ///< It is "-" for standard input.
+  std::int64_t line = 1;      ///< The record starts on this line.
+  std::int64_t position = 0;  ///< A file's records are counted from 0.
   /// The DOT attribute that holds latencies, if the user has named one.
   std::string_view latency_attribute{};
 
-  /// "file:line", to begin a message with.
+  /// Gives "file:line", to begin a message with.
   [[nodiscard]] std::string place() const;
   /// The file's name, without folder and extensions.
   [[nodiscard]] std::string_view default_group() const;
-  /// That and the position: "zlib#3".
+  /// The default group and the position, as in "zlib#3".
   [[nodiscard]] std::string default_name() const;
 };
 

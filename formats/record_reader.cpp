@@ -21,11 +21,7 @@ RecordReader::RecordReader(std::span<const std::string> paths, TopArray arrays)
 
 RecordReader::~RecordReader() = default;
 
-std::optional<Record> RecordReader::next() { return advance(true); }
-
-std::optional<Record> RecordReader::next_if_ready() { return advance(false); }
-
-std::optional<Record> RecordReader::advance(bool wait) {
+std::optional<Record> RecordReader::next(bool wait) {
   for (; !ended(); ++current_, splitter_.reset()) {
     if (!splitter_) splitter_ = std::make_unique<RecordSplitter>(files_[current_], arrays_);
     if (std::optional<Record> record = splitter_->next(wait)) return record;

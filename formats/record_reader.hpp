@@ -24,25 +24,20 @@ class RecordReader {
                         TopArray arrays = TopArray::kListOfRecords);
   ~RecordReader();
 
-  /// Nothing at the end. The text lasts until the next call, and the file name as long as the
-  /// reader. A fault in a file comes as a record, and the records after it are still read.
-  std::optional<Record> next();
-  /// The same, but it also gives nothing where it would have to wait for a pipe.
-  std::optional<Record> next_if_ready();
+  /// Gives nothing at the end, or if it is not to `wait` for a pipe and would have to. The text
+  /// lasts until the next call, and the file name as long as the reader. A fault in a file comes as
+  /// a record, and the records after it are still read.
+  std::optional<Record> next(bool wait = true);
 
   [[nodiscard]] bool ended() const { return current_ == files_.size(); }
-  /// The pipe that next_if_ready() is waiting for.
+  /// The pipe that next() would have to wait for.
   [[nodiscard]] int descriptor() const;
-  /// With the folders expanded.
-  [[nodiscard]] std::span<const std::string> files() const { return files_; }
   /// The share of the input's bytes read so far; nothing if there is a pipe among the files.
   [[nodiscard]] std::optional<double> share_read() const;
 
  private:
-  std::optional<Record> advance(bool wait);
-
   std::vector<std::string> files_;
-  std::vector<std::uint64_t> bytes_before_;  // Of each file, and of the end. Empty with a pipe.
+  std::vector<std::uint64_t> bytes_before_;  // It is empty if there is a pipe.
   TopArray arrays_;
   std::size_t current_ = 0;
   std::unique_ptr<RecordSplitter> splitter_;

@@ -76,7 +76,7 @@ std::optional<Record> RecordSplitter::finish() {
   return {};
 }
 
-/// False if the text in hand ends first.
+/// Returns false if the text in hand ends before the next record.
 bool RecordSplitter::skip_to_record() {
   if (skipping_ && !skip_rest_of_record()) return false;
   for (; !pending_.empty(); pending_.remove_prefix(1)) {

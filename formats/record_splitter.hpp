@@ -16,12 +16,12 @@ class RecordSplitter {
   /// `path` must outlive the records.
   RecordSplitter(const std::string& path, TopArray arrays);
 
-  /// Nothing at the end, or if it is not to `wait` and would have to.
+  /// Gives nothing at the end, or if it is not to `wait` and would have to.
   std::optional<Record> next(bool wait);
 
   [[nodiscard]] bool ended() const { return ended_; }
   [[nodiscard]] int descriptor() const { return file_ ? file_->descriptor() : -1; }
-  /// Of the file as it is stored, and roughly if it is compressed.
+  /// Counts the stored file's bytes that are used up, which is an estimate if it is compressed.
   [[nodiscard]] double bytes_used() const;
 
  private:
@@ -36,10 +36,10 @@ class RecordSplitter {
 
   const std::string* path_;
   TopArray arrays_;
-  bool dot_;  // By its name, or by how it starts.
+  bool dot_;  // The file's name or its first word says that it is DOT.
   std::optional<InputFile> file_;
   std::string buffer_;
-  std::string_view pending_;  // Of buffer_.
+  std::string_view pending_;  // This part of buffer_ is not yet cut into records.
   std::uint64_t bytes_buffered_ = 0;
   std::string fault_;  // Why the file could not be read to its end.
   std::string message_;
@@ -47,7 +47,7 @@ class RecordSplitter {
   std::int64_t line_ = 1;
   std::int64_t position_ = 0;
   bool in_array_ = false;
-  bool skipping_ = false;  // The rest of a record that is too long.
+  bool skipping_ = false;  // The rest of a record that is too long is being skipped.
   bool complete_ = false;  // pending_ reaches the end of the file.
   bool ended_ = false;
 };

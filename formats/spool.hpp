@@ -20,7 +20,7 @@ struct Extent {
 class Spool {
  public:
   Extent append(std::string_view bytes);
-  /// An extent that append() gave, or several that adjoin.
+  /// Reads an extent that append() gave, or several that adjoin.
   [[nodiscard]] std::string read(Extent extent) const;
   void clear();
 

@@ -33,7 +33,7 @@ Block read_block(std::string_view text, const Machine& machine = {},
 struct SearchSettings {
   int threads = 1;
   std::uint64_t seed = 1;
-  std::size_t memory_bytes = std::size_t{256} << 20;  ///< For the tables of seen states.
+  std::size_t memory_bytes = std::size_t{256} << 20;  ///< It caps the tables of seen states.
 };
 
 /// The best schedule, proved if the limits allow.
@@ -50,7 +50,7 @@ Result schedule(const Block& block, const Machine& machine, const std::string& h
 struct LabelSettings {
   /// The walk takes this heuristic's favourite among the optimal choices.
   std::string heuristic = "dhasy";
-  bool follow = false;  ///< Or its own choices, mistakes included.
+  bool follow = false;  ///< The walk takes the heuristic's own choices, mistakes included.
   std::uint64_t steps = std::numeric_limits<std::uint64_t>::max();
   bool regret = false;
   SearchSettings search{};

@@ -9,14 +9,14 @@ namespace supersched::limits {
 inline constexpr Index kInstructions = 20'000;
 inline constexpr Index kExits = 2'000;
 inline constexpr Index kEdges = 5'000'000;
-inline constexpr Cycle kLatency = 100'000;  ///< Also an occupancy.
+inline constexpr Cycle kLatency = 100'000;  ///< It also limits an occupancy.
 /// The last pin, plus the cycles that the instructions take one after another.
 inline constexpr Cycle kSerialLength = 2'000'000;
 /// A treegion's paths times that length.
 inline constexpr std::int64_t kPathCycles = 50'000'000;
 inline constexpr Index kUnitKinds = 32;
-inline constexpr int kUnitCount = 1'000;  ///< Also an issue width.
-/// Of an in-order pipeline: all its units, with those in a group counted twice.
+inline constexpr int kUnitCount = 1'000;  ///< It also limits an issue width.
+/// An in-order pipeline has at most so many units, with those in a group counted twice.
 inline constexpr int kPipelineUnits = 32;
 inline constexpr int kPipelineWidth = 6;
 inline constexpr int kGroupMembers = 8;

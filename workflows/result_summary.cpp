@@ -2,20 +2,14 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "workflows/batch/payload.hpp"
 #include "workflows/output/schedule_chart.hpp"
+#include "workflows/reports/census.hpp"
 
 namespace supersched {
 namespace {
 
 constexpr std::array<Index, 7> kSummarySizes{1, 11, 21, 51, 101, 251, 1001};
-
-std::string summary_size_label(std::size_t range) {
-  if (range + 1 == kSummarySizes.size()) return fmt::format("{}+", kSummarySizes[range]);
-  return fmt::format("{}-{}", kSummarySizes[range], kSummarySizes[range + 1] - 1);
-}
 
 }  // namespace
 
@@ -80,7 +74,7 @@ std::string ResultSummary::to_terminal() const {
   if (all_.blocks == 0 || (all_.blocks == 1 && !chart_.empty())) return chart_;
   std::vector<std::pair<std::string, Totals>> sizes;
   for (const auto& [range, totals] : by_size_)
-    sizes.emplace_back(summary_size_label(range), totals);
+    sizes.emplace_back(size_range_names(kSummarySizes)[range], totals);
   sizes.emplace_back("all", all_);
   Table by_size = table("instructions", sizes);
   by_size.note = "Cycles are frequency x cost.";

@@ -25,7 +25,8 @@ Verification verify_result(const Block& block, const Machine& machine,
   const Verdict verdict = check(block, machine, result.cycles, result.order);
   if (!verdict.valid()) return {verdict.broken_rule};
   // Other tools print as few as six digits.
-  const double tolerance = 1e-5 * verdict.cost;
+  constexpr double kRelativeTolerance = 1e-5;
+  const double tolerance = kRelativeTolerance * verdict.cost;
   if (result.cost && std::abs(*result.cost - verdict.cost) > tolerance) {
     return {fmt::format("cost: the schedule costs {}, not {}", verdict.cost, *result.cost)};
   }

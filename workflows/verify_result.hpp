@@ -10,8 +10,8 @@
 namespace supersched {
 
 struct Verification {
-  std::string broken_rule{};     ///< Empty if the result is valid.
-  std::optional<double> cost{};  ///< Of its schedule, if it is valid and has one.
+  std::string broken_rule{};     ///< It is empty if the result is valid.
+  std::optional<double> cost{};  ///< A valid result with a schedule has one.
 
   [[nodiscard]] bool valid() const { return broken_rule.empty(); }
 };

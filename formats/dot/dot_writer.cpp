@@ -1,3 +1,4 @@
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include "formats/block_json.hpp"
@@ -15,12 +16,8 @@ std::string dot_value(const T& value) {
   if constexpr (std::is_floating_point_v<T>) text = json_number(value);
   if (std::is_same_v<T, bool> || (std::is_arithmetic_v<T> && text.find('e') == std::string::npos))
     return text;
-  std::string quoted = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') quoted += '\\';
-    quoted += c;
-  }
-  return quoted + '"';
+  boost::algorithm::replace_all(text, "\\", "\\\\");
+  return '"' + boost::algorithm::replace_all_copy(text, "\"", "\\\"") + '"';
 }
 
 std::string dot_node(const Block& block, Index i) {

@@ -40,6 +40,7 @@ const std::vector<std::string> kWholeFileWriters{
     "supersched study b.ndjson -m m --trials 1 --branch-samples samples --html ",
     "supersched label b.ndjson -m m --follow h --rows ",
     "supersched label b.ndjson -m m --heuristic h --pairs ",
+    "supersched tune b.ndjson -m m --population 2 --generations 1 -o ",
 };
 
 }  // namespace
@@ -77,6 +78,17 @@ TEST_CASE_FIXTURE(InputsSandbox, "no output replaces an input, by any name") {
   require_refused("supersched compare b.ndjson -m m --solved solved -o solved --resume",
                   "reads it");
   require_refused("supersched convert b.ndjson >> b.ndjson", "a file that this command reads");
+}
+
+TEST_CASE("every command with an option that names an output has the output rule") {
+  // The rule is what gives a command --overwrite.
+  const Run run = Sandbox().run(R"(
+      for command in $(supersched --help | sed -n '/^Commands/,/^$/s/^  \([a-z]*\) .*/\1/p'); do
+        supersched $command --help > help
+        grep -qE -- '-(output|html|svg|dot|rows|pairs|cpp) FILE' help || continue
+        grep -q -- --overwrite help && echo ruled || echo "$command has no rule"
+      done | sort -u)");
+  CHECK(run.out == "ruled\n");
 }
 
 TEST_CASE_FIXTURE(InputsSandbox, "a wildcard after an output option destroys nothing") {
@@ -150,6 +162,9 @@ TEST_CASE_FIXTURE(InputsSandbox, "results in an input folder are resumed, and no
       for _ in 1 2; do supersched solve g -m m -o g/results.jsonl --resume --json; done)");
   CHECK(result.status == 0);
   CHECK(result.lines().size() == 4);
+  CHECK(run("mkdir c; cp $INSTANCES/samples/zlib.jsonl c; supersched convert c > c/zz.jsonl; "
+            "supersched convert c/zlib.jsonl | cmp - c/zz.jsonl")
+            .status == 0);
 }
 
 }  // namespace supersched::testing

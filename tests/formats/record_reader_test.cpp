@@ -39,7 +39,7 @@ std::string records_byte_by_byte(std::string_view text) {
   std::string all;
   for (const char& c : text) {
     in.write({&c, 1});
-    while (const auto record = reader.next_if_ready()) all += shown(*record);
+    while (const auto record = reader.next(false)) all += shown(*record);
   }
   in = File();
   while (const auto record = reader.next()) all += shown(*record);

@@ -1,10 +1,12 @@
 #include "workflows/batch/batch.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include <sched.h>
 
 #include "formats/input_file.hpp"
+#include "formats/output_file.hpp"
 #include "models/types.hpp"
 #include "workflows/batch/in_order.hpp"
 #include "workflows/batch/interrupt.hpp"
@@ -17,8 +19,9 @@
 namespace supersched {
 namespace {
 
-/// A millisecond or two of easy blocks: long beside a wake-up, and short enough for the cache.
+/// This is a millisecond or two of easy blocks, which outweighs a wake-up and fits the cache.
 constexpr std::size_t kChunkBytes = std::size_t{160} << 10;
+constexpr std::size_t kRoomForLastRequest = kChunkBytes / 8;
 /// How long cancelled tasks get to report their best.
 constexpr double kGraceSeconds = 5;
 
@@ -36,7 +39,7 @@ class Batch {
     if (options.output.empty()) return;
     journal_.emplace(options.output, options.resume);
     if (!options.resume) return;
-    if (source_.share_read()) rehearse(input, *journal_);
+    if (source_.share_read()) require_same_input(input, *journal_);
     saved_.emplace(*journal_, options);
   }
 
@@ -57,7 +60,7 @@ class Batch {
   enum class Supply : std::uint8_t { kMore, kWaiting, kEnded };
 
   /// Finds a changed input before any line is added to the saved ones.
-  void rehearse(const BatchInput& input, const Journal& journal) {
+  void require_same_input(const BatchInput& input, const Journal& journal) {
     SavedRun saved(journal, options_);
     for (TaskSource source(input, options_.shard); !source.ended();) {
       if (std::optional<Request> request = source.next()) saved.match(*request);
@@ -88,7 +91,7 @@ class Batch {
   Supply feed_from_input() {
     const bool first = source_.given() == 0;
     Chunk chunk;
-    chunk.bytes.reserve(kChunkBytes + kChunkBytes / 8);
+    chunk.bytes.reserve(kChunkBytes + kRoomForLastRequest);
     std::optional<Request> request;
     // The first chunk also finds out whether there are fewer tasks than jobs.
     while ((chunk.bytes.size() < kChunkBytes || (first && count_of(chunk) < options_.jobs)) &&
@@ -118,7 +121,7 @@ class Batch {
 
   [[nodiscard]] double first_seconds() const {
     const double limit = options_.limits.seconds;
-    return has_total_time() ? std::min(limit, OpenTasks::kGlanceSeconds) : limit;
+    return has_total_time() ? std::min(limit, OpenTasks::kFirstTrySeconds) : limit;
   }
 
   /// Shares the jobs among the chunk's tasks, which are all that there are.
@@ -192,11 +195,13 @@ class Batch {
 BatchProgress run_batch(std::span<const std::string> paths, const BatchOptions& options,
                         const Job& job, const Sink& sink) {
   std::vector<std::string> files = input_files(paths);
-  // The results that are resumed may lie in an input folder.
-  if (const std::optional<FileIdentity> output = identity_of(options.output);
-      output && options.resume) {
-    std::erase_if(files, [&](const std::string& path) { return identity_of(path) == output; });
-  }
+  // An input folder may hold the results that are resumed, or the file of standard output.
+  const std::optional<FileIdentity> resumed =
+      options.resume ? identity_of(options.output) : std::nullopt;
+  std::erase_if(files, [&](const std::string& path) {
+    return path != kStandardInput && std::filesystem::is_regular_file(path) &&
+           (identity_of(path) == resumed || is_stream(path));
+  });
   return Batch({.files = files}, options, job, sink).run();
 }
 

@@ -17,11 +17,11 @@ namespace supersched {
 
 /// One block's turn in a worker.
 struct Task {
-  std::int64_t index = 0;    ///< In the input.
-  Record record{};           ///< For parse_block() and the like. Empty in a batch over a count.
+  std::int64_t index = 0;    ///< It is the position in the whole input.
+  Record record{};           ///< It is empty in a batch over a count.
   Limits limits{};           ///< Use these: they carry Ctrl-C and the share of a total time.
-  int threads = 1;           ///< Over 1 when there are fewer tasks than jobs.
-  std::string_view saved{};  ///< This task's line from an earlier try, to start from; or empty.
+  int threads = 1;           ///< It is over 1 when there are fewer tasks than jobs.
+  std::string_view saved{};  ///< An earlier try's line, if there is one to start from.
 };
 
 struct Reply {
@@ -29,9 +29,9 @@ struct Reply {
   std::string line{};
   /// Any bytes, for the sink alone. See payload.hpp.
   std::string payload{};
-  /// False if larger limits might give a better reply. Only such tasks are tried again.
+  /// It is false if larger limits might give a better reply. Only such tasks are tried again.
   bool settled = true;
-  /// Then, what a better reply might gain: frequency x gap. A total time goes to the largest.
+  /// A better reply might gain this much, as frequency x gap. A total time goes to the largest.
   double stake = 0;
 };
 
@@ -45,9 +45,9 @@ struct Job {
 
 struct Outcome {
   std::int64_t index = 0;
-  std::string_view line{};     ///< With no newline. If the task failed, its status is "error".
-  std::string_view payload{};  ///< Empty if it failed.
-  std::string_view error{};    ///< If it failed: one line with file, line, block and cause.
+  std::string_view line{};     ///< It has no newline. A failed task's status is "error".
+  std::string_view payload{};  ///< It is empty if the task failed.
+  std::string_view error{};    ///< A failed task's file, line, block and cause.
 
   [[nodiscard]] bool failed() const { return !error.empty(); }
 };
@@ -72,7 +72,7 @@ struct BatchProgress {
 
 struct BatchOptions {
   int jobs = 1;
-  Limits limits{};  ///< For each task.
+  Limits limits{};  ///< Each task has these.
   double total_seconds = kNoTimeLimit;
   Shard shard{};
   std::string output{};  ///< If set, each line is saved there as soon as it is done.
@@ -80,8 +80,8 @@ struct BatchOptions {
   /// All that a line depends on besides its record and the limits: the command, the machines as
   /// JSON, the seed and so on. A batch is resumed only with the same.
   std::string settings{};
-  std::string machine{};            ///< Its name, for error lines.
-  std::string noun = "block";       ///< What they call a record.
+  std::string machine{};            ///< Error lines give this name.
+  std::string noun = "block";       ///< Error lines call a record this.
   std::string latency_attribute{};  ///< Every record is given it.
   /// Called whenever the batch is about to wait, and at least ten times a second.
   std::function<void(const BatchProgress&)> on_progress{};
@@ -98,7 +98,7 @@ struct Interrupted : std::runtime_error {
 BatchProgress run_batch(std::span<const std::string> paths, const BatchOptions& options,
                         const Job& job, const Sink& sink);
 
-/// The same for the indices below `count`, for work on what is already in memory.
+/// Runs the job on the indices below `count`, for work on what is already in memory.
 BatchProgress run_batch(std::int64_t count, const BatchOptions& options, const Job& job,
                         const Sink& sink);
 

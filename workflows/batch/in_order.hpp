@@ -31,7 +31,7 @@ class InOrder {
 
   std::function<void(std::string_view)> pass_on_;
   std::int64_t next_ = 0;
-  std::map<std::int64_t, Run> waiting_;  // By first number.
+  std::map<std::int64_t, Run> waiting_;  // The key is a run's first number.
   Spool spool_;
   std::string packed_;
 };

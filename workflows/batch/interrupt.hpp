@@ -20,7 +20,7 @@ class InterruptGuard {
   [[nodiscard]] bool raised() const { return state_->raised; }
   [[nodiscard]] int signal() const { return state_->signal; }
 
-  /// For a worker, which gets the signals of its parent's terminal or job as well.
+  /// A worker calls this, since it also gets the signals of its parent's terminal or job.
   static void ignore_signals();
 
  private:

@@ -9,7 +9,7 @@ namespace supersched {
 
 struct MergeReport {
   std::int64_t lines = 0;
-  std::int64_t failed = 0;   ///< Of those lines.
+  std::int64_t failed = 0;   ///< So many of those lines are errors.
   std::int64_t missing = 0;  ///< Indices below the last that no file has.
   std::int64_t torn = 0;     ///< Lines that are no JSON, and so left out.
   std::optional<std::int64_t> first_missing{};

@@ -18,8 +18,8 @@ struct Request {
     double seconds = 0;  ///< The time limit.
     int threads = 1;
     bool recall = false;  ///< The saved line stands, and only its payload is wanted.
-    bool settled = true;  ///< That line is.
-    Effort tried{};       ///< For the saved line.
+    bool settled = true;  ///< The saved line cannot be improved.
+    Effort tried{};       ///< The saved line had these limits.
     ShardLink link{};
   };
 

@@ -1,4 +1,4 @@
-// How a total time is spent. Every task first gets a glance, which settles nearly all. The rest
+// How a total time is spent. Every task first gets a short try, which settles nearly all. The rest
 // wait here, and get rounds of longer tries, the largest stake first and in proportion to it.
 #pragma once
 
@@ -15,7 +15,7 @@ namespace supersched {
 
 class OpenTasks {
  public:
-  static constexpr double kGlanceSeconds = 0.001;
+  static constexpr double kFirstTrySeconds = 0.001;
 
   explicit OpenTasks(const BatchOptions& options) : options_(&options) {}
 
@@ -23,7 +23,7 @@ class OpenTasks {
   /// which lasts until the next call.
   std::optional<std::string_view> review(std::string_view request, std::string_view answer);
 
-  /// Plans a round. False if there is no task or no time for one.
+  /// Plans a round. Returns false if there is no task or no time for one.
   bool start_round(double seconds_left);
   /// Appends the round's next request, if there is one.
   bool append_request(std::string& bytes);
@@ -44,7 +44,7 @@ class OpenTasks {
   const BatchOptions* options_;
   Spool spool_;
   std::map<std::int64_t, Open> tasks_;
-  std::vector<std::int64_t> round_;  // The next is last.
+  std::vector<std::int64_t> round_;  // The next task is the last one.
   std::string earlier_answer_;
 };
 

@@ -13,7 +13,7 @@ class SavedRun {
 
   /// Tells the request what was saved for it, which lasts until the next call.
   void match(Request& request);
-  /// At the end of the input.
+  /// Call it at the end of the input, when no saved result may be left over.
   void require_all_matched();
 
  private:

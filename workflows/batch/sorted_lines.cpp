@@ -17,7 +17,7 @@ class LineCursor {
  public:
   LineCursor(const File& file, Extent extent) : file_(&file), unread_(extent) {}
 
-  /// Without its newline. It lasts until the next call.
+  /// Gives the next line without its newline. It lasts until the next call.
   std::optional<std::string_view> next() {
     constexpr std::size_t kStep = std::size_t{32} << 10;
     constexpr std::size_t kLongestLine = std::size_t{256} << 20;
@@ -38,7 +38,7 @@ class LineCursor {
     return line;
   }
 
-  /// Of the next line.
+  /// The next line starts here in the file.
   [[nodiscard]] std::uint64_t offset() const { return unread_.offset - (buffer_.size() - start_); }
 
  private:
@@ -48,7 +48,7 @@ class LineCursor {
   std::size_t start_ = 0;
 };
 
-/// A failure, then a try that is not settled, then a settled one.
+/// Ranks a line: a failure is lowest, then a try that is not settled, then a settled one.
 int progress_of(const SavedLine& line) {
   if (line.failed) return 0;
   return line.stamp && line.stamp->tried ? 1 : 2;

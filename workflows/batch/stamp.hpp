@@ -31,9 +31,10 @@ struct ShardLink {
 };
 
 struct Stamp {
-  std::uint32_t settings = 0;  ///< Checksums, of BatchOptions::settings and of the record's text.
+  /// These are checksums, of BatchOptions::settings and of the record.
+  std::uint32_t settings = 0;
   std::uint32_t input = 0;
-  std::optional<Effort> tried{};  ///< Only if the line is not settled.
+  std::optional<Effort> tried{};  ///< A settled line has none.
   std::optional<ShardLink> link{};
 };
 
@@ -58,7 +59,7 @@ struct SavedLine {
   std::string_view file{};
 };
 
-/// Nothing if a kill or a full disk has torn the line. Throws InputError if no batch wrote it.
+/// Gives nothing if a kill or a full disk tore the line. Throws InputError if no batch wrote it.
 std::optional<SavedLine> parse_saved_line(std::string_view text);
 
 }  // namespace supersched

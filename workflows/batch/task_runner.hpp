@@ -17,7 +17,7 @@ class TaskRunner {
   void run(const Request& request, std::string& out);
   void fail(const Request& request, std::string_view cause, std::string& out);
 
-  /// Of the total time.
+  /// So much of the total time is left.
   [[nodiscard]] double seconds_left() const;
 
  private:

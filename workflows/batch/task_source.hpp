@@ -22,10 +22,10 @@ class TaskSource {
     if (!input.files.empty()) reader_.emplace(input.files);
   }
 
-  /// Nothing at the end, or while descriptor() has nothing to read.
+  /// Gives nothing at the end, or while descriptor() has nothing to read.
   std::optional<Request> next() {
     while (!ended()) {
-      const std::optional<Record> record = reader_ ? reader_->next_if_ready() : Record{};
+      const std::optional<Record> record = reader_ ? reader_->next(false) : Record{};
       if (!record) break;
       const std::int64_t index = seen_++;
       if (shard_.has(index)) {
@@ -40,7 +40,7 @@ class TaskSource {
   [[nodiscard]] bool ended() const { return reader_ ? reader_->ended() : seen_ == count_; }
   [[nodiscard]] int descriptor() const { return reader_ ? reader_->descriptor() : -1; }
   [[nodiscard]] std::int64_t given() const { return given_; }
-  /// Nothing if there is a pipe, which has no size and cannot be read twice.
+  /// Gives nothing if there is a pipe, which has no size and cannot be read twice.
   [[nodiscard]] std::optional<double> share_read() const {
     if (reader_) return reader_->share_read();
     return ended() ? 1 : static_cast<double>(seen_) / static_cast<double>(count_);

@@ -22,7 +22,7 @@ namespace {
 
 // What a worker tells its parent.
 constexpr char kChunkDone = 'd';
-constexpr char kDeskFull = 'f';
+constexpr char kBufferFull = 'f';
 
 /// Both return false if the other side has gone.
 bool send_all(const File& socket, const void* data, std::size_t size) {
@@ -117,28 +117,29 @@ void Worker::serve(const Work& work, const std::atomic<bool>& stop) {
 }
 
 bool Worker::claim() {
-  Claims claims = desk_->claims;
+  Claims claims = exchange_->claims;
   while (claims.next < claims.end) {
-    if (desk_->claims.compare_exchange_weak(claims, {claims.next + 1, claims.end})) return true;
+    if (exchange_->claims.compare_exchange_weak(claims, {claims.next + 1, claims.end})) return true;
   }
   return false;
 }
 
 void Worker::publish(std::string_view bytes) {
   while (true) {
-    const std::size_t written = desk_->written.load(std::memory_order_relaxed);
-    const std::size_t count = bytes.copy(desk_->bytes.data() + written, Desk::kBytes - written);
-    desk_->written.store(written + count, std::memory_order_release);
+    const std::size_t written = exchange_->written.load(std::memory_order_relaxed);
+    const std::size_t count =
+        bytes.copy(exchange_->bytes.data() + written, Exchange::kBytes - written);
+    exchange_->written.store(written + count, std::memory_order_release);
     bytes.remove_prefix(count);
     if (bytes.empty()) return;
     char cleared = 0;
-    if (!send_all(socket_, &kDeskFull, 1) || !receive_all(socket_, &cleared, 1)) ::_exit(0);
+    if (!send_all(socket_, &kBufferFull, 1) || !receive_all(socket_, &cleared, 1)) ::_exit(0);
   }
 }
 
 bool Worker::give(Chunk& chunk) {
-  desk_->claims = {0, static_cast<std::uint32_t>(chunk.size())};
-  desk_->written = collected_ = delivered_ = 0;
+  exchange_->claims = {0, static_cast<std::uint32_t>(chunk.size())};
+  exchange_->written = collected_ = delivered_ = 0;
   since_given_ = {};
   if (!send_chunk(socket_, chunk)) return false;
   chunk_ = std::move(chunk);
@@ -149,25 +150,25 @@ std::size_t Worker::spare_among(Claims claims) {
   return (claims.end - claims.next + (claims.next > 0 ? 1 : 0)) / 2;
 }
 
-std::size_t Worker::spare() const { return busy() ? spare_among(desk_->claims) : 0; }
+std::size_t Worker::spare() const { return busy() ? spare_among(exchange_->claims) : 0; }
 
 Chunk Worker::take_back() {
-  Claims claims = desk_->claims;
+  Claims claims = exchange_->claims;
   std::uint32_t first = 0;
   do {
     first = claims.end - static_cast<std::uint32_t>(spare_among(claims));
-  } while (!desk_->claims.compare_exchange_weak(claims, {claims.next, first}));
+  } while (!exchange_->claims.compare_exchange_weak(claims, {claims.next, first}));
   return chunk_.part(first, claims.end);
 }
 
 Worker::News Worker::collect(bool readable) {
   char message = 0;
   const bool died = readable && !receive_all(socket_, &message, 1);
-  const std::size_t written = desk_->written;
-  inbox_.append(desk_->bytes.data() + collected_, written - collected_);
+  const std::size_t written = exchange_->written;
+  inbox_.append(exchange_->bytes.data() + collected_, written - collected_);
   collected_ = written;
-  if (message == kDeskFull) {
-    desk_->written = collected_ = 0;
+  if (message == kBufferFull) {
+    exchange_->written = collected_ = 0;
     send_all(socket_, &message, 1);
   }
   if (died) return News::kDied;
@@ -187,7 +188,7 @@ void Worker::deliver(const std::function<void(std::string_view, std::string_view
 }
 
 Chunk Worker::finish() {
-  return std::exchange(chunk_, {}).part(delivered_, desk_->claims.load().end);
+  return std::exchange(chunk_, {}).part(delivered_, exchange_->claims.load().end);
 }
 
 std::string Worker::cause_of_death() {

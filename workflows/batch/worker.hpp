@@ -45,16 +45,16 @@ class Worker {
   bool give(Chunk& chunk);
   /// How many requests take_back() would give.
   [[nodiscard]] std::size_t spare() const;
-  /// Half of the requests that it has not started on.
+  /// Takes back half of the requests that it has not started on.
   Chunk take_back();
 
-  /// Fetches the answers that are new. `readable` is of descriptor().
+  /// Fetches the answers that are new. `readable` says whether descriptor() is.
   News collect(bool readable);
   /// Visits each answer collected, with its request.
   void deliver(const std::function<void(std::string_view, std::string_view)>& visit);
-  /// After kDone or kDied, and deliver(): the requests left. The worker is then not busy.
+  /// Call it after kDone or kDied, and deliver(). It frees the worker and gives the requests left.
   Chunk finish();
-  /// After kDied.
+  /// Call it after kDied. It waits for the process.
   std::string cause_of_death();
 
  private:
@@ -62,7 +62,8 @@ class Worker {
     std::uint32_t next;
     std::uint32_t end;
   };
-  struct Desk {
+  /// The memory that the worker shares with its parent.
+  struct Exchange {
     static constexpr std::size_t kBytes = std::size_t{256} << 10;
     alignas(std::uint64_t) std::atomic<Claims> claims;
     std::atomic<std::size_t> written;
@@ -74,14 +75,14 @@ class Worker {
   bool claim();
   void publish(std::string_view bytes);
 
-  Shared<Desk> desk_;
+  Shared<Exchange> exchange_;
   File socket_;
   pid_t process_ = 0;
   Chunk chunk_;
   Stopwatch since_given_;
-  std::size_t collected_ = 0;  // Of the desk's bytes.
+  std::size_t collected_ = 0;  // So many of the shared bytes have been fetched.
   std::string inbox_;          // Answers collected and not delivered, the last perhaps in part.
-  std::size_t delivered_ = 0;  // Of the chunk's requests.
+  std::size_t delivered_ = 0;  // So many of the chunk's requests have had their answers.
 };
 
 }  // namespace supersched

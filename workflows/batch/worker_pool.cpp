@@ -8,7 +8,7 @@
 namespace supersched {
 namespace {
 
-/// How long a finished answer may lie on a worker's desk.
+/// A finished answer waits at most this long to be collected.
 constexpr int kCollectEveryMilliseconds = 10;
 
 /// A worker that has been on one chunk for this long shares the rest of it: soon if there is no

@@ -37,7 +37,7 @@ class WorkerPool {
   Work work_;
   Handlers handlers_;
   const std::atomic<bool>* stop_;
-  std::vector<std::unique_ptr<Worker>> workers_;  // Null where none is running.
+  std::vector<std::unique_ptr<Worker>> workers_;  // An entry is null where no worker is running.
   std::deque<Chunk> queue_;
 };
 

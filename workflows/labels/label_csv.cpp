@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view kCsvLineEnd = "\r\n";
 
-/// A comma and the number. Most are small and whole, which is much the quicker way to print.
+/// Appends a comma and the number. Most are small and whole, and those are much quicker to print.
 void append_number(std::string& text, double value) {
   std::array<char, 32> digits{','};
   char* const first = digits.data() + 1;

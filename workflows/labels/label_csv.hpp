@@ -34,14 +34,14 @@ class LabelCsv {
   std::optional<OutputFile> rows_;
   std::optional<OutputFile> pairs_;
   bool with_regret_;
-  Index own_count_;  // The features of an instruction, which come first.
+  Index own_count_;  // The first so many features describe an instruction.
 
   // These describe the step that is being written.
   std::string line_;
   std::string prefix_;        // The columns that say which step it is.
   std::string shared_;        // The features that all its ready instructions share.
   std::vector<Index> ready_;  // The optimal ones, the non-optimal, then the unknown.
-  std::vector<double> own_;   // A row for each of ready_.
+  std::vector<double> own_;   // It has a row of features for each of ready_.
 };
 
 }  // namespace supersched

@@ -12,8 +12,8 @@ namespace supersched {
 /// Totals over any number of blocks.
 struct LabelTally {
   std::int64_t blocks = 0;
-  std::int64_t complete = 0;  ///< With a proved optimum and no unknown label.
-  std::int64_t unsolved = 0;  ///< Without a proved optimum, and so without steps.
+  std::int64_t complete = 0;  ///< These blocks have a proved optimum and no unknown label.
+  std::int64_t unsolved = 0;  ///< These have no proved optimum, and so no steps.
   std::int64_t steps = 0;
   std::int64_t optimal = 0;
   std::int64_t non_optimal = 0;

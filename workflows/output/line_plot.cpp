@@ -18,6 +18,7 @@ constexpr int kPlotRight = 470;
 constexpr int kPlotTop = 12;
 constexpr int kPlotBottom = 280;
 constexpr int kLegendStep = 18;
+constexpr int kMostTicks = 6;
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart. Dashes extend them.
 constexpr std::array kSeriesColours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
@@ -32,10 +33,10 @@ class PlotScale {
       for (const auto& value : series.values) largest = std::max(largest, value.value_or(0));
     }
     if (largest == 0) largest = 1;
-    // The smallest of 1, 2 and 5 times a power of ten that needs at most six ticks.
-    const double power = std::pow(10, std::floor(std::log10(largest / 6)));
+    // The smallest of 1, 2 and 5 times a power of ten that needs few enough ticks is chosen.
+    const double power = std::pow(10, std::floor(std::log10(largest / kMostTicks)));
     for (const int factor : {10, 5, 2, 1}) {
-      if (largest <= 6 * factor * power) tick_ = factor * power;
+      if (largest <= kMostTicks * factor * power) tick_ = factor * power;
     }
     ticks_ = static_cast<int>(std::ceil(largest / tick_));
   }
@@ -75,7 +76,7 @@ std::string plot_axes(const LinePlot& plot, const PlotScale& scale) {
                            escape_markup(plot.y_label));
 }
 
-/// Its line, its points and its entry in the legend.
+/// Draws a series: its line, its points and its entry in the legend.
 std::string plot_series(const LinePlot& plot, const PlotScale& scale, std::size_t number) {
   const Series& series = plot.series[number];
   const std::string name = escape_markup(series.name);

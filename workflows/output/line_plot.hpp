@@ -8,7 +8,8 @@ namespace supersched {
 
 struct Series {
   std::string name{};
-  std::vector<std::optional<double>> values{};  ///< One for each step; none is negative.
+  /// There is one for each step, and none is negative.
+  std::vector<std::optional<double>> values{};
 };
 
 /// Lines over evenly spaced, named steps, on a scale that starts at 0.

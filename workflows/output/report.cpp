@@ -19,7 +19,7 @@ std::size_t column_width(const Table& table, std::size_t column) {
   return width + 2;
 }
 
-/// Parts that fit the terminal, each starting with the first column.
+/// Splits a table into parts that fit the terminal, each starting with the first column.
 std::vector<Table> folded(const Table& table) {
   std::vector<Table> parts;
   const auto append = [&](std::size_t column) {

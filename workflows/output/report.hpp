@@ -10,7 +10,7 @@ namespace supersched {
 
 /// A table's first column names its rows.
 struct ReportTable {
-  std::string id{};  ///< What programs know it by.
+  std::string id{};  ///< Programs know the table by this name.
   Table table{};
 };
 

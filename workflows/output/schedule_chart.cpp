@@ -18,7 +18,7 @@ constexpr int kLaneWidth = 96;
 constexpr int kChartLeft = 56;
 constexpr int kChartTop = 64;
 constexpr int kPanelGap = 32;
-constexpr int kNarrowestPanel = 3 * kLaneWidth;  // Room for a title.
+constexpr int kNarrowestPanel = 3 * kLaneWidth;  // A title needs this much room.
 constexpr Cycle kShortestStretch = 4;            // Shorter gaps are drawn to scale.
 
 constexpr std::array kUnitColours{"#cfe3f7", "#d3efdc", "#e6dcf5", "#f4f1c9", "#d2eff0", "#f6dbe7"};

@@ -14,7 +14,7 @@ struct TitledSchedule {
   Schedule cycles{};  ///< A valid schedule of the block.
 };
 
-/// With the title "<by>: cost <cost>".
+/// Gives the schedule the title "<by>: cost <cost>".
 TitledSchedule titled_schedule(std::string_view by, double cost, Schedule cycles);
 
 /// An SVG document with the schedules side by side: a row for each cycle, and a column for each

@@ -31,14 +31,14 @@ struct Cell {
   std::string text{};
   std::optional<double> value{};
   std::optional<double> at_most{};  ///< The top of a range that starts at `value`.
-  bool missing = false;             ///< A number that there is none of.
+  bool missing = false;             ///< The cell is for a number, but there is none.
 };
 
 struct Table {
   std::string title{};
   std::vector<std::string> columns{};
   std::vector<std::vector<Cell>> rows{};  ///< Each has a cell for every column.
-  std::string note{};                     ///< How to read it.
+  std::string note{};                     ///< It says how to read the table.
 
   /// Whether the column holds numbers, and so is aligned to the right.
   [[nodiscard]] bool numeric(std::size_t column) const;

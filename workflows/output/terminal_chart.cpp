@@ -14,7 +14,7 @@ Table cycle_by_unit(const Block& block, const Machine& machine, const Result& re
   const Problem problem = make_problem(block, machine);
   const ChartRows rows = chart_rows(problem, {&result.cycles, 1}, 1);
   const std::vector<std::string> labels = instruction_labels(block);
-  std::map<Index, std::vector<std::string>> columns;  // They are by unit.
+  std::map<Index, std::vector<std::string>> columns;  // The key is the unit.
   for (const Index i : result.order) {
     const Kind& kind = problem.kind_of(i);
     const Cycle issue = result.cycles[i];

@@ -4,37 +4,34 @@
 
 #include <fmt/format.h>
 
-#include "workflows/output/line_plot.hpp"
-
 namespace supersched {
 
-std::vector<std::string> size_range_names() {
+std::vector<std::string> size_range_names(std::span<const Index> starts) {
   std::vector<std::string> names;
-  for (Index r = 0; r + 1 < kSizeRanges; ++r) {
-    names.push_back(fmt::format("{}-{}", kSizeRangeStarts[r], kSizeRangeStarts[r + 1] - 1));
-  }
-  names.push_back(fmt::format("{}+", kSizeRangeStarts.back()));
+  for (std::size_t r = 1; r < starts.size(); ++r)
+    names.push_back(fmt::format("{}-{}", starts[r - 1], starts[r] - 1));
+  names.push_back(fmt::format("{}+", starts.back()));
   return names;
 }
 
-Table table_by_size(std::string title, std::string first_column, std::string note) {
-  Table table{.title = std::move(title), .columns = size_range_names(), .note = std::move(note)};
+Table table_by_size(std::string title, std::string first_column) {
+  Table table{.title = std::move(title), .columns = size_range_names()};
   table.columns.insert(table.columns.begin(), std::move(first_column));
   table.columns.emplace_back("all");
   return table;
 }
 
-Cell range_cell(const Range& range, int decimals) {
-  return Cell::range(range.low, range.high, decimals);
+std::string plot_rows(const Table& table, LinePlot axes) {
+  for (const std::vector<Cell>& row : table.rows) {
+    Series& series = axes.series.emplace_back(Series{row.front().text});
+    for (std::size_t s = 0; s < axes.steps.size(); ++s) series.values.push_back(row[s + 1].value);
+  }
+  return to_svg(axes);
 }
 
-Figure plot_by_size(const Table& table, std::string y_label) {
-  LinePlot plot{"instructions in the block", std::move(y_label), size_range_names()};
-  for (const std::vector<Cell>& row : table.rows) {
-    Series& series = plot.series.emplace_back(Series{row.front().text});
-    for (Index r = 0; r < kSizeRanges; ++r) series.values.push_back(row[r + 1].value);
-  }
-  return {table.title, to_svg(plot)};
+Figure gap_plot(const Table& table) {
+  return {table.title, plot_rows(table, {"instructions in the block", "% above the best schedule",
+                                         size_range_names()})};
 }
 
 double Census::decade_seconds(int decade) { return std::pow(10, kFirstDecade + decade); }

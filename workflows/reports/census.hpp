@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "workflows/output/line_plot.hpp"
 #include "workflows/output/report.hpp"
 #include "workflows/reports/measured_block.hpp"
 
@@ -30,13 +32,13 @@ struct BySize : std::array<T, kSizeRanges + 1> {
   }
 };
 
-/// "1-5", "6-10" and so on.
-std::vector<std::string> size_range_names();
+/// Names the ranges that start at these sizes: "1-5", "6-10" and so on.
+std::vector<std::string> size_range_names(std::span<const Index> starts = kSizeRangeStarts);
 
 /// A table with no rows yet, and a column for each entry of a BySize.
-Table table_by_size(std::string title, std::string first_column, std::string note = "");
+Table table_by_size(std::string title, std::string first_column);
 
-/// Its row.
+/// Makes a row of a table by size.
 template <class T, class ToCell>
 std::vector<Cell> row_by_size(std::string_view name, const BySize<T>& entries, ToCell to_cell) {
   std::vector<Cell> row{name};
@@ -44,10 +46,11 @@ std::vector<Cell> row_by_size(std::string_view name, const BySize<T>& entries, T
   return row;
 }
 
-Cell range_cell(const Range& range, int decimals);
+/// Draws a line for each row, with a column for each step. A range shows its low end.
+std::string plot_rows(const Table& table, LinePlot axes);
 
-/// The plot of a table by size, leaving out the column for all sizes. A range shows its low end.
-Figure plot_by_size(const Table& table, std::string y_label);
+/// Plots a table of percentages above optimal by size, leaving out the column for all sizes.
+Figure gap_plot(const Table& table);
 
 class Census {
  public:

@@ -74,7 +74,7 @@ ReportSection CompareTotals::section(const Machine& machine) const {
               {"worst_blocks",
                worst.table("The blocks on which " + names_[focus_] + " loses most")},
           },
-      .plots = {plot_by_size(mean, "% above the best schedule"), census_.share_solved_plot()},
+      .plots = {gap_plot(mean), census_.share_solved_plot()},
       .schedules = worst.figures(machine),
   };
 }

@@ -27,7 +27,7 @@ class CompareTotals {
  private:
   struct Standing {
     BySize<Score> score{};
-    std::vector<BySize<std::int64_t>> wins{};  ///< Over each other scheduler.
+    std::vector<BySize<std::int64_t>> wins{};  ///< It has an entry for each rival.
     std::int64_t invalid = 0;
     std::int64_t missing = 0;
     std::optional<double> seconds{};

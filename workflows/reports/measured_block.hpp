@@ -13,6 +13,7 @@
 #include "models/result.hpp"
 #include "workflows/batch/batch.hpp"
 #include "workflows/batch/stamp.hpp"
+#include "workflows/output/table.hpp"
 
 namespace supersched {
 
@@ -35,6 +36,7 @@ struct Range {
     high += other.high;
     return *this;
   }
+  [[nodiscard]] Cell cell(int decimals) const { return Cell::range(low, high, decimals); }
   friend Range operator*(double factor, const Range& range) {
     return {factor * range.low, factor * range.high};
   }
@@ -43,9 +45,9 @@ struct Range {
 /// What is known of a block's optimum on one machine.
 struct Optimum {
   double lower_bound = 0;
-  double cost = 0;       ///< Of the best schedule that any scheduler found.
-  Schedule cycles{};     ///< That schedule; empty if the pins left none.
-  double seconds = 0;    ///< The exact solver's.
+  double cost = 0;       ///< The best schedule that any scheduler found costs this.
+  Schedule cycles{};     ///< That schedule is empty if the pins left none.
+  double seconds = 0;    ///< The exact solver took this long.
   bool settled = false;  ///< Whether the exact solver finished.
 
   [[nodiscard]] bool found() const { return !cycles.empty(); }
@@ -76,7 +78,7 @@ struct Measurement {
   Optimum optimum{};
   JsonLine details{};  ///< The command's own fields.
   bool settled = true;
-  std::string limits{};  ///< The exact solver's, if they were not the task's.
+  std::string limits{};  ///< The exact solver had these, if not the task's.
 };
 
 /// The batch job that measures each block on each machine. Its line holds the block's facts and an
@@ -90,7 +92,7 @@ struct MeasuredBlock {
   Optimum optimum{};
   Json details{};
   std::string_view block_json{};
-  std::string limits{};  ///< Those that the exact solver had for this result.
+  std::string limits{};  ///< The exact solver had these for this result.
 };
 
 void for_each_machine(const Outcome& outcome,

@@ -10,9 +10,9 @@
 namespace supersched {
 
 struct Score {
-  std::int64_t optimal = 0;      ///< Blocks on which it meets the lower bound.
-  std::int64_t non_optimal = 0;  ///< Those on which a better schedule is known.
-  std::int64_t undecided = 0;    ///< The rest.
+  std::int64_t optimal = 0;      ///< On these blocks it meets the lower bound.
+  std::int64_t non_optimal = 0;  ///< On these a better schedule is known.
+  std::int64_t undecided = 0;    ///< On these it ties with a best that is not proved.
   Range percent_sum{};
   Range worst_percent{};
   Range lost{};     ///< Cycles above optimal, times frequency.
@@ -40,14 +40,14 @@ struct Score {
   }
   [[nodiscard]] Cell worst_percent_cell() const { return cell(worst_percent, 1); }
   [[nodiscard]] Cell lost_cell() const { return cell(lost, 0); }
-  /// As a share of the optimal cycles.
+  /// Gives the cycles lost as a share of the optimal cycles.
   [[nodiscard]] Cell lost_percent_cell() const {
     return cell({100 * lost.low / (used - lost.low), 100 * lost.high / (used - lost.high)}, 2);
   }
 
  private:
   [[nodiscard]] Cell cell(const Range& range, int decimals) const {
-    return blocks() == 0 ? Cell::number({}, 0) : Cell::range(range.low, range.high, decimals);
+    return blocks() == 0 ? Cell::number({}, 0) : range.cell(decimals);
   }
 };
 

@@ -53,7 +53,7 @@ class BlockStudy {
   struct Trial {
     Index scenario;
     const ScheduleMemo::Results* results;
-    std::vector<double> costs{};  ///< Of each scheduler's schedule, by the true weights.
+    std::vector<double> costs{};  ///< They are each scheduler's, by the true weights.
 
     [[nodiscard]] bool complete() const {
       return std::ranges::none_of(*results, [](const Result& r) { return r.cycles.empty(); });

@@ -5,8 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "workflows/output/line_plot.hpp"
-
 namespace supersched {
 namespace {
 
@@ -21,17 +19,6 @@ std::optional<double> deviation_of(std::span<const double> values) {
   double squares = 0;
   for (const double value : values) squares += (value - mean) * (value - mean);
   return std::sqrt(squares / (count_of(values) - 1));
-}
-
-Figure plot_by_scenario(const Table& table) {
-  LinePlot plot{"what the scheduler knows of the exits",
-                "% above gold, mean of the groups",
-                {table.columns.begin() + 1, table.columns.end()}};
-  for (const std::vector<Cell>& row : table.rows) {
-    Series& series = plot.series.emplace_back(Series{row.front().text});
-    for (const Cell& cell : std::span(row).subspan(1)) series.values.push_back(cell.value);
-  }
-  return {"Policy against loss", to_svg(plot)};
 }
 
 }  // namespace
@@ -94,13 +81,17 @@ ReportSection StudyTotals::section(const Machine& machine) const {
       "solver is told, as many do at p=0, the one scored is the one that solve returns, with no "
       "knowledge of the true profile.";
   const Table gaps = gap_by_size();
+  const LinePlot axes{"what the scheduler knows of the exits",
+                      "% above gold, mean of the groups",
+                      {mean.columns.begin() + 1, mean.columns.end()}};
   ReportSection section{
       .machine = machine.name,
       .tables = {{"mean", mean},
                  {"deviation",
                   over_groups("Its standard deviation, over groups and trials", deviation_of)},
                  {"gold", gold_table()}},
-      .plots = {plot_by_scenario(mean), plot_by_size(gaps, "% above the best schedule"),
+      .plots = {{"Policy against loss", plot_rows(mean, axes)},
+                gap_plot(gaps),
                 census_.share_solved_plot()},
       .schedules = worst_.figures(machine)};
   for (Index s = 0; s < count_of(names_); ++s) {
@@ -154,7 +145,7 @@ Table StudyTotals::gold_table() const {
           "up to \"% open\" lower, and each percentage above gold higher by about as much. A trial "
           "is not proved when the exact solver reaches its limit on it."};
   for (const auto& [name, group] : groups_) {
-    table.rows.push_back({name, group.blocks, group.unproved, range_cell(group.gold, 0),
+    table.rows.push_back({name, group.blocks, group.unproved, group.gold.cell(0),
                           Cell::number(100 * (1 - group.gold.low / group.gold.high), 3),
                           group.unproved_trials});
   }

@@ -27,9 +27,9 @@ class StudyTotals {
   struct Group {
     std::int64_t blocks = 0;
     std::int64_t unproved = 0;         ///< Blocks whose gold schedule is not proved.
-    std::int64_t unproved_trials = 0;  ///< The same for the exact solver's schedules in all trials.
+    std::int64_t unproved_trials = 0;  ///< The exact solver did not prove so many trials.
     Range gold{};
-    std::vector<std::vector<double>> lost{};  ///< By each scheduler, in each trial.
+    std::vector<std::vector<double>> lost{};  ///< It is indexed by scheduler and then by trial.
   };
   using Statistic = std::optional<double> (*)(std::span<const double>);
 
@@ -46,9 +46,9 @@ class StudyTotals {
 
   std::vector<std::string> names_;
   std::vector<Scenario> scenarios_;
-  std::vector<Index> first_trial_;  // Of each scenario, and then the number of trials.
+  std::vector<Index> first_trial_;  // It is by scenario, and ends with the number of trials.
   Census census_;
-  std::vector<BySize<Score>> perfect_;  // Of each scheduler.
+  std::vector<BySize<Score>> perfect_;  // Each scheduler's score with a perfect profile.
   std::map<std::string, Group> groups_;
   WorstBlocks worst_;
 };

@@ -4,7 +4,6 @@
 
 #include "formats/block_file.hpp"
 #include "workflows/output/schedule_chart.hpp"
-#include "workflows/reports/census.hpp"
 
 namespace supersched {
 
@@ -44,7 +43,7 @@ Table WorstBlocks::table(std::string title) const {
     table.rows.push_back(
         {table.rows.size() + 1, entry.facts.name, entry.scheduler, entry.facts.size,
          Cell::number(entry.facts.frequency, 0), Cell::number(entry.cost, 3),
-         Cell::range(entry.optimum.lower_bound, entry.optimum.cost, 3), range_cell(entry.lost, 1)});
+         Cell::range(entry.optimum.lower_bound, entry.optimum.cost, 3), entry.lost.cell(1)});
   }
   if (entries_.empty()) table.note = "None is known to lose any.";
   return table;
@@ -59,7 +58,7 @@ std::vector<Figure> WorstBlocks::figures(const Machine& machine) const {
         titled_schedule(optimum.proved() ? "optimal" : "best found", optimum.cost, optimum.cycles)};
     figures.push_back(
         {fmt::format("{}. {} loses {} cycles", figures.size() + 1, entry.facts.name,
-                     range_cell(entry.lost, 1).text),
+                     entry.lost.cell(1).text),
          schedule_chart(parse_block({.text = entry.block_json}), machine, schedules)});
   }
   return figures;

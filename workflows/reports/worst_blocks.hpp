@@ -13,12 +13,12 @@ class WorstBlocks {
  public:
   explicit WorstBlocks(Index capacity) : capacity_(capacity) {}
 
-  /// A schedule that costs more than the block's best one. `cycles` is a JSON array.
+  /// Takes a schedule that costs more than the block's best one. `cycles` is a JSON array.
   void offer(const MeasuredBlock& block, std::string_view scheduler, double cost, Json cycles);
   void offer_worst_of(const WorstBlocks& other);
 
   [[nodiscard]] Table table(std::string title) const;
-  /// Each one's schedule, beside the best.
+  /// Draws each listed schedule beside its block's best.
   [[nodiscard]] std::vector<Figure> figures(const Machine& machine) const;
 
  private:
@@ -36,7 +36,7 @@ class WorstBlocks {
   void keep_if_worse(double lost, MakeEntry make_entry);
 
   Index capacity_;
-  std::vector<Entry> entries_;  // The worst first, and then in input order.
+  std::vector<Entry> entries_;  // The worst comes first, and ties are in input order.
 };
 
 }  // namespace supersched
