@@ -4,6 +4,12 @@ function(supersched_configure target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow)
   # With no build type, as in many a project that fetches this one, the solver must still be fast.
   target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3>)
+  if(NOT CMAKE_UNITY_BUILD)
+    # Nearly every file includes these, and parsing them is half of its compile time.
+    target_precompile_headers(
+      ${target} PRIVATE <algorithm> <array> <chrono> <functional> <memory> <optional> <span>
+      <string> <vector>)
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     # At -O3, GCC 12 sees overflows in fmt 9 and std::string that are not there.
     target_compile_options(${target} PRIVATE -Wno-stringop-overflow -Wno-restrict)

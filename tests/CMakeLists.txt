@@ -6,8 +6,9 @@ supersched_configure(test_support)
 target_compile_options(test_support PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(test_support PUBLIC supersched_models doctest::doctest fmt::fmt)
 target_compile_definitions(test_support PUBLIC SUPERSCHED_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
-                                                        COMPILE_OPTIONS -O0)
+set_source_files_properties(
+  support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON
+                              COMPILE_OPTIONS -O0)
 
 # One program for each folder, linked to the layer that it tests and to any further libraries.
 function(supersched_test folder)
