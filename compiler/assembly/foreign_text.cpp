@@ -16,6 +16,8 @@ constexpr int kMostOperators = 2000;
 /// These many statements are searched for signs, and that much of each.
 constexpr Index kMostSampled = 2000;
 constexpr std::size_t kSampledBytes = 200;
+/// If under one instruction in this many is rejected, those are slips and no other architecture.
+constexpr Index kStrayShare = 20;
 
 struct Sign {
   const char* pattern;
@@ -126,9 +128,13 @@ void require_native_assembly(const Source& source, const Decoder& decoder) {
       throw InputError(fmt::format("{} (see line {})", sign.cause, each->line));
     }
   }
-  if (rejected.empty()) return;
-  const bool is_foreign = is_mostly_foreign(rejected, decoder);
-  if (!is_foreign && count_of(rejected) <= 2 * accepted) return;
+  const bool is_foreign =
+      kStrayShare * count_of(rejected) > accepted && is_mostly_foreign(rejected, decoder);
+  if (!is_foreign && count_of(rejected) <= 2 * accepted) {
+    const auto label = std::ranges::find(sampled, StatementKind::kLabel, &Statement::kind);
+    if (label == sampled.end()) return;
+    throw InputError(fmt::format("line {}: {}", (*label)->line, (*label)->reason));
+  }
   throw InputError(fmt::format(
       "it is not {}{}: LLVM rejects {} of its {} instructions, the first on line {} ({})", wanted,
       is_foreign ? fmt::format(", but {}", decoder.is_arm() ? "RISC-V" : "AArch64") : "",

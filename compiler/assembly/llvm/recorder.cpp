@@ -21,6 +21,9 @@ using llvm::StringRef;
 
 constexpr unsigned kFileBuffer = 1;
 constexpr Index kMostStatements = 4'000'000;
+constexpr Index kMostIncludes = 10'000;
+/// A directive such as .dcb emits its values one at a time.
+constexpr Index kMostValues = 4'000'000;
 
 StringRef between(const char* first, const char* end) {
   return {first, static_cast<std::size_t>(end - first)};
@@ -77,6 +80,9 @@ unsigned Recorder::buffer_at(const char* place) {
     if (!sources().getParentIncludeLoc(id).isValid()) continue;
     source_.included.push_back(sources().getMemoryBuffer(id)->getBufferIdentifier().str());
     ++closed_buffers_;
+    if (count_of(source_.included) > kMostIncludes) {
+      throw InputError("it is over the limit of 10,000 uses of .include; one may include itself");
+    }
   }
   return std::prev(buffers_.upper_bound(place))->second;
 }
@@ -143,9 +149,14 @@ void Recorder::add_gap(const char* end) {
 }
 
 void Recorder::begin(StatementKind kind) {
-  if (getStartTokLoc().getPointer() == start_) return;
+  record_errors();
+  begin_at(kind, getStartTokLoc().getPointer());
+}
+
+void Recorder::begin_at(StatementKind kind, const char* start) {
+  if (start == start_) return;
   finish_statement();
-  start_ = getStartTokLoc().getPointer();
+  start_ = start;
   const char* const place = place_in_file(start_);
   const StringRef buffer = sources().getMemoryBuffer(buffer_at(start_))->getBuffer();
   const char* first = between(buffer.begin(), start_).rtrim(" \t").end();
@@ -211,9 +222,11 @@ void Recorder::finish_statement() {
   }
   tokens_.clear();
   bytes_.clear();
+  values_ = 0;
 }
 
 void Recorder::pass_template(StringRef directive, StringRef argument) {
+  record_errors();
   finish_statement();
   if (directive == ".macro") macros_.insert(argument.lower());
   if (directive == ".purgem") macros_.erase(argument.lower());
@@ -229,17 +242,24 @@ void Recorder::note(const llvm::SMDiagnostic& diagnostic) {
   // The notes go from the innermost call outwards.
   if (diagnostic.getMessage() == "while in macro instantiation") {
     call_ = diagnostic.getLoc().getPointer();
+  } else if (diagnostic.getMessage().starts_with("unmatched .if")) {
+    throw InputError("an .if has no .endif");
   } else if (diagnostic.getKind() == llvm::SourceMgr::DK_Error && getStartTokLoc().isValid()) {
-    reject(diagnostic);
+    errors_.emplace_back(getStartTokLoc().getPointer(), diagnostic.getMessage().str());
   }
 }
 
-void Recorder::reject(const llvm::SMDiagnostic& diagnostic) {
-  const bool unseen = getStartTokLoc().getPointer() != start_;
-  begin(StatementKind::kOpaque);
+/// An error waits until its notes have said which call of a macro it is in.
+void Recorder::record_errors() {
+  for (const auto& [start, message] : std::exchange(errors_, {})) reject(start, message);
+}
+
+void Recorder::reject(const char* start, const std::string& message) {
+  const bool unseen = start != start_;
+  begin_at(StatementKind::kOpaque, start);
   Statement& it = current();
   if (std::exchange(it.rejected, true)) return;
-  it.reason = diagnostic.getMessage().str();
+  it.reason = message;
   it.operations.clear();
   const std::string word = tokens_.empty() ? "" : tokens_.front().getString().lower();
   if (word == ".include" || word == ".error" || word == ".err") {
@@ -252,6 +272,7 @@ void Recorder::reject(const llvm::SMDiagnostic& diagnostic) {
 }
 
 Source Recorder::take() && {
+  record_errors();
   finish_statement();
   add_gap(sources().getMemoryBuffer(kFileBuffer)->getBufferEnd());
   static_cast<void>(buffer_at(recorded_));
@@ -310,6 +331,8 @@ void Recorder::emitAssignment(llvm::MCSymbol* symbol, const llvm::MCExpr* value)
 
 void Recorder::emitBytes(StringRef bytes) {
   if (current().kind == StatementKind::kInstruction) return;
+  if (++values_ > kMostValues)
+    throw InputError("a directive is over the limit of 4 million values");
   current().kind = StatementKind::kData;
   if (bytes.find_first_not_of('\0') != StringRef::npos) current().has_number = true;
   if (getCurrentSectionOnly()->isText()) bytes_ += bytes;

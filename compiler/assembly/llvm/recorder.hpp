@@ -63,7 +63,9 @@ class Recorder final : public llvm::MCStreamer {
   Statement& add(StatementKind kind, const char* place, llvm::StringRef text);
   void add_gap(const char* end);
   void refer_to(const llvm::MCExpr& value);
-  void reject(const llvm::SMDiagnostic& diagnostic);
+  void begin_at(StatementKind kind, const char* start);
+  void record_errors();
+  void reject(const char* start, const std::string& message);
   void finish_statement();
 
   const LlvmTarget& target_;
@@ -76,10 +78,12 @@ class Recorder final : public llvm::MCStreamer {
   std::map<const char*, unsigned> buffers_;  // They are keyed by where they start.
   /// The names in directives and in what LLVM rejects, any of which may prove to be a label.
   std::vector<std::pair<Index, llvm::StringRef>> names_;
-  std::vector<llvm::AsmToken> tokens_;  // They are the current statement's, as are the bytes.
+  std::vector<llvm::AsmToken> tokens_;  // They are the current statement's, as are the next two.
   std::string bytes_;
-  llvm::StringSet<> macros_;        // Their names are in lower case.
-  const char* start_ = nullptr;     // The current statement starts here.
+  Index values_ = 0;
+  std::vector<std::pair<const char*, std::string>> errors_;  // Each has its statement's start.
+  llvm::StringSet<> macros_;                                 // Their names are in lower case.
+  const char* start_ = nullptr;                              // The current statement starts here.
   const char* recorded_;            // The file's text before this is in statements.
   const char* call_ = nullptr;      // The outermost call of a macro is here, or null if unknown.
   const char* template_ = nullptr;  // The last directive that was no statement is here.

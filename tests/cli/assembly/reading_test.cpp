@@ -75,8 +75,9 @@ TEST_CASE("the preprocessor takes -I and -D, knows the target, and keeps line nu
 }
 
 TEST_CASE("a file whose meaning is in doubt is left alone") {
-  for (const std::string doubt : {"#define x1 x0\n", ".if UNKNOWN\n.endif\n",
-                                  ".macro Mm\n.endm\nmM\n", ".macro RET\n.endm\nret\n"}) {
+  for (const std::string doubt :
+       {"#define x1 x0\n", ".if UNKNOWN\n.endif\n", ".macro r\nr\n.endm\nr\n",
+        ".macro Mm\n.endm\nmM\n", ".macro RET\n.endm\nret\n"}) {
     CHECK(output_for("in.s", doubt + std::string(kSlowPair)) == doubt + std::string(kSlowPair));
     CHECK(barriers_in(doubt + std::string(kSlowPair)).size() >= 3);
   }
@@ -130,6 +131,9 @@ TEST_CASE("text that would exhaust the parser is refused") {
   check_refused("a.s", ".rept 1<<40\nnop\n.endr\n", "limit of a million repeats");
   check_refused("a.s", ".if " + std::string(100'000, '(') + "\n", "operators in one expression");
   check_refused("a.s", "nop // a\rret\n", "carriage return");
+  check_refused("a.s", ".include \"a.s\"\n", "may include itself");
+  check_refused("a.s", ".if 1\nnop\n", "no .endif");
+  check_refused("a.s", "x:\nnop\nx:\nnop\n", "line 3: symbol 'x' is already defined");
 }
 
 }  // namespace supersched::testing
