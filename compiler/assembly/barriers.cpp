@@ -90,7 +90,7 @@ class SafetyRules {
 
   void set_barriers(Index k) {
     Statement& statement = listing_.statements[k];
-    if (statement.kind == StatementKind::kLabel && statement.symbol != kNone &&
+    if (statement.kind == StatementKind::kLabel && statement.symbol != kAbsent &&
         listing_.uses[statement.symbol].record && !listing_.symbols[statement.symbol].is_function) {
       hold_next(k, "a table in a special section names it");
     }
@@ -119,14 +119,15 @@ class SafetyRules {
     for (Index k = 0; k < count_of(all); ++k) {
       if (!listing_.section_of(all[k]).starts_with(".gcc_except_table")) continue;
       const auto [start, base] = labels_in(k);
-      if (start == kNone || listing_.section_of(all[start]) == listing_.section_of(all[k]))
+      if (start == kAbsent || listing_.section_of(all[start]) == listing_.section_of(all[k]))
         continue;
       const Index length = listing_.next_content[k];
       const auto [end, from] = labels_in(length);
-      if (base == kNone || from != start || end == kNone) {
+      if (base == kAbsent || from != start || end == kAbsent) {
         const FunctionRange& whole = listing_.function_at(start);
-        if (listing_.code_label(all[start].symbol) != kNone) hold_accesses(whole.first, whole.end);
-      } else if (k = listing_.next_content[length]; k == kNone) {
+        if (listing_.code_label(all[start].symbol) != kAbsent)
+          hold_accesses(whole.first, whole.end);
+      } else if (k = listing_.next_content[length]; k == kAbsent) {
         return;
       } else if (!all[k].references.empty()) {
         hold_accesses(start, end);
@@ -159,7 +160,7 @@ class SafetyRules {
 
   void join_to_next(Index k) {
     const Index next = listing_.next_content[k];
-    if (next == kNone || listing_.statements[next].operations.empty()) return;
+    if (next == kAbsent || listing_.statements[next].operations.empty()) return;
     const std::vector<Operation>& first = listing_.statements[k].operations;
     Operation& second = listing_.statements[next].operations.front();
     if (!first.empty() && (is_fused(first.back(), second) || skips_one(k))) {
@@ -180,23 +181,24 @@ class SafetyRules {
     if (it.operations.back().memory.writes || it.references.size() != 1) return false;
     const Symbol& symbol = listing_.symbols[it.references[0].symbol];
     return holds_any(it.operations.back().instruction.op, {":got_lo12:"}) ||
-           (symbol.label != kNone && !symbol.is_global &&
+           (symbol.label != kAbsent && !symbol.is_global &&
             listing_.sections[listing_.statements[symbol.label].section].is_constant);
   }
 
  private:
   void hold_next(Index k, std::string_view reason) {
     const Index next = listing_.next_content[k];
-    if (next == kNone || !listing_.statements[next].has_code()) return;
+    if (next == kAbsent || !listing_.statements[next].has_code()) return;
     listing_.statements[next].make_barrier(Barrier::kPositional, reason);
   }
 
-  /// The labels of a datum's first two symbols, or kNone.
+  /// The labels of a datum's first two symbols, or kAbsent.
   [[nodiscard]] std::pair<Index, Index> labels_in(Index k) const {
-    if (k == kNone || listing_.statements[k].kind != StatementKind::kData) return {kNone, kNone};
+    if (k == kAbsent || listing_.statements[k].kind != StatementKind::kData)
+      return {kAbsent, kAbsent};
     const std::vector<Reference>& named = listing_.statements[k].references;
     const auto label = [&](std::size_t r) {
-      return r < named.size() ? listing_.symbols[named[r].symbol].label : kNone;
+      return r < named.size() ? listing_.symbols[named[r].symbol].label : kAbsent;
     };
     return {label(0), label(1)};
   }
@@ -232,7 +234,7 @@ class SafetyRules {
   }
 
   [[nodiscard]] bool is_unwind_label(const Statement& it) const {
-    return it.kind == StatementKind::kLabel && it.symbol != kNone &&
+    return it.kind == StatementKind::kLabel && it.symbol != kAbsent &&
            listing_.uses[it.symbol].unwind;
   }
 
@@ -252,7 +254,7 @@ class SafetyRules {
   Register frame_pointer_ = decoder_.register_named(decoder_.is_arm() ? "FP" : "X8");
   std::vector<FusedPair> fused_;
   bool fuses_short_branches_ = decoder_.has_feature("short-forward-branch-opt");
-  Index anchored_ = kNone;  // The last anchor names this instruction.
+  Index anchored_ = kAbsent;  // The last anchor names this instruction.
 };
 
 }  // namespace

@@ -23,7 +23,7 @@ class FlowBuilder {
         count_of(blocks_.back().operations) >= kLongestBlock) {
       start_block();
     }
-    if (statement.kind == StatementKind::kLabel && statement.symbol != kNone) {
+    if (statement.kind == StatementKind::kLabel && statement.symbol != kAbsent) {
       labels_[statement.symbol] = last();
       if (listing_.uses[statement.symbol].table && past_entry_) add_edge(kDispatch, last());
     }
@@ -45,7 +45,7 @@ class FlowBuilder {
       add_edge(last(), end->mnemonic().starts_with("ret") ? kAnywhere : kDispatch);
     } else if (leaves) {
       const bool is_plain = statement.references.size() == 1 && !statement.references[0].displaced;
-      jumps_.emplace_back(last(), is_plain ? statement.references[0].symbol : kNone);
+      jumps_.emplace_back(last(), is_plain ? statement.references[0].symbol : kAbsent);
     }
     if (leaves || is_opaque) start_block(!leaves || end->falls_through());
   }

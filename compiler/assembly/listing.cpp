@@ -151,7 +151,7 @@ void Listing::expand() {
 
 void Listing::link_content() {
   next_content.resize(statements.size());
-  std::vector<Index> next(sections.size(), kNone);
+  std::vector<Index> next(sections.size(), kAbsent);
   for (Index k = count_of(statements) - 1; k >= 0; --k) {
     Statement& it = statements[k];
     if (it.kind == Kind::kInstruction && it.rejected)
@@ -166,8 +166,8 @@ void Listing::link_content() {
 
 Index Listing::code_label(Index symbol) const {
   const Index label = symbols[symbol].label;
-  const Index next = label == kNone ? kNone : next_content[label];
-  return next != kNone && statements[next].has_code() ? label : kNone;
+  const Index next = label == kAbsent ? kAbsent : next_content[label];
+  return next != kAbsent && statements[next].has_code() ? label : kAbsent;
 }
 
 void Listing::find_label_uses() {
@@ -197,12 +197,12 @@ void Listing::sort_out_marks() {
     if (it.kind == Kind::kLocation && it.body.ends_with("view 0")) it.kind = Kind::kOpaque;
     if (it.kind == Kind::kComment && boost::trim_left_copy(it.text).find(" %bb.") <= 2)
       it.kind = Kind::kMark;
-    if (it.kind != Kind::kLabel || it.symbol == kNone || it.text.empty()) continue;
+    if (it.kind != Kind::kLabel || it.symbol == kAbsent || it.text.empty()) continue;
     const Symbol& symbol = symbols[it.symbol];
     if (!symbol.name.starts_with(".L") || uses[it.symbol].any) continue;
     if (!uses[it.symbol].anchor) {
       it.kind = Kind::kMark;
-    } else if (next_content[k] != kNone) {
+    } else if (next_content[k] != kAbsent) {
       const auto lead = std::span(statements).subspan(k + 1, next_content[k] - k);
       const auto stays = [](const Statement& each) { return each.kind >= Kind::kUnwind; };
       if (std::ranges::none_of(lead, stays)) it.kind = Kind::kAnchor;
@@ -212,7 +212,7 @@ void Listing::sort_out_marks() {
 
 void Listing::find_functions() {
   functions.push_back({{""}, 0, 0});
-  Index size = kNone;  // This statement ends the function, if any does.
+  Index size = kAbsent;  // This statement ends the function, if any does.
   bool has_code = false;
   for (Index k = 0; k < count_of(statements); ++k) {
     const Statement& it = statements[k];
@@ -221,10 +221,10 @@ void Listing::find_functions() {
       functions.back().is_sized = true;
       functions.push_back({{""}, k, k});
     }
-    if (it.kind == Kind::kLabel && it.symbol != kNone) {
+    if (it.kind == Kind::kLabel && it.symbol != kAbsent) {
       const Symbol& symbol = symbols[it.symbol];
       const bool is_open = !functions.back().names.front().empty();
-      const bool is_candidate = code_label(it.symbol) != kNone && !is_assemblers_own(symbol.name);
+      const bool is_candidate = code_label(it.symbol) != kAbsent && !is_assemblers_own(symbol.name);
       if (is_candidate && is_open && !has_code) {
         functions.back().names.push_back(symbol.name);
         size = std::max(size, symbol.size);

@@ -37,7 +37,7 @@ struct Listing : Source {
   /// CPU. The decoder must outlive the listing.
   Listing(const std::string& path, const Decoder& for_cpu, const PreprocessorOptions& options);
 
-  /// The symbol's label, if it has one and an instruction follows it; otherwise kNone.
+  /// The symbol's label, if it has one and an instruction follows it; otherwise kAbsent.
   [[nodiscard]] Index code_label(Index symbol) const;
   [[nodiscard]] const FunctionRange& function_at(Index statement) const;
   [[nodiscard]] std::string_view section_of(const Statement& statement) const {
@@ -48,7 +48,7 @@ struct Listing : Source {
   Text text;
   std::vector<FunctionRange> functions;  ///< Every statement is in one.
   std::vector<LabelUse> uses;            ///< There is one for each symbol.
-  /// For each statement, the next instruction or datum in its section, or kNone.
+  /// For each statement, the next instruction or datum in its section, or kAbsent.
   std::vector<Index> next_content;
 
  private:

@@ -17,7 +17,7 @@ bool has_symbol(const Operation& operation) {
 void fix_in_place(const Listing& listing, std::span<Operation> code) {
   // An instruction that is joined to one outside the region stays at its edge.
   if (std::exchange(code.front().instruction.joined, false)) code.front().is_fixed = true;
-  if (const Index next = listing.next_content[code.back().statement]; next != kNone) {
+  if (const Index next = listing.next_content[code.back().statement]; next != kAbsent) {
     const std::vector<Operation>& after = listing.statements[next].operations;
     if (!after.empty() && after.front().instruction.joined) code.back().is_fixed = true;
   }

@@ -68,8 +68,8 @@ class Rewriter {
 
   /// Also gives the line on which each place of the new order starts.
   [[nodiscard]] std::string text(std::vector<Index>& lines) const {
-    std::vector<Index> location_of(all_.size(), kNone);
-    for (Index k = 0, last = kNone; k < count_of(all_); ++k) {
+    std::vector<Index> location_of(all_.size(), kAbsent);
+    for (Index k = 0, last = kAbsent; k < count_of(all_); ++k) {
       if (is_location(all_[k])) last = k;
       if (all_[k].has_code()) location_of[k] = last;
     }
@@ -81,12 +81,12 @@ class Rewriter {
       text += piece;
       line += static_cast<Index>(std::ranges::count(std::string_view(text).substr(size), '\n'));
     };
-    Index in_force = kNone;
-    Index previous = kNone;
+    Index in_force = kAbsent;
+    Index previous = kAbsent;
     for (const Index k : order_) {
       lines.push_back(line);
       if (is_location(all_[k])) in_force = k;
-      if (location_of[k] != kNone && location_of[k] != in_force) {
+      if (location_of[k] != kAbsent && location_of[k] != in_force) {
         in_force = location_of[k];
         append(bare_location(all_[in_force]), true);
       }
@@ -130,7 +130,7 @@ Rewritten rewrite(const Listing& listing, std::span<const CodeRegion> regions,
   Rewritten rewritten{rewriter.text(lines), {}};
   for (const CodeRegion& region : regions) {
     rewritten.lines.emplace_back(lines[rewriter.lead_of(region.statements.front())],
-                                 lines[region.statements.back() + 1]);
+                                 lines[region.statements.back()]);
   }
   return rewritten;
 }

@@ -147,14 +147,14 @@ class RigidFunctions {
   /// Data does where control runs into it.
   static bool counts_as_code(const Statement& it, const Statement* last_code) {
     if (it.has_code()) return true;
-    if (last_code == nullptr) return it.symbol == kNone && it.kind != StatementKind::kData;
+    if (last_code == nullptr) return it.symbol == kAbsent && it.kind != StatementKind::kData;
     return it.kind != StatementKind::kData || last_code->operations.empty() ||
            last_code->operations.back().falls_through();
   }
 
   /// With the function go its neighbours, as far as no size says where one ends.
   void hold(Index statement, Index cause, std::string_view what) {
-    if (statement == kNone) return;
+    if (statement == kAbsent) return;
     const FunctionRange* range = &listing_.function_at(statement);
     if (reasons.contains(range)) return;
     while (range != &listing_.functions.front() && !range[-1].is_sized && !range->is_sized) --range;
@@ -179,7 +179,7 @@ class RigidFunctions {
       hold(goes_there ? listing_.symbols[reference.symbol].label : label, k,
            "names a place by its distance from a label");
     }
-    if (label == kNone || !it.has_code() || goes_there || names_anchor(it)) return;
+    if (label == kAbsent || !it.has_code() || goes_there || names_anchor(it)) return;
     // A pointer to a whole function is an ordinary value. One into a function is there for a jump.
     if (is_entry(reference.symbol)) {
       if (adds_to_result(k)) hold(label, k, "takes an address that is then added to");
@@ -194,7 +194,7 @@ class RigidFunctions {
     const std::vector<Operation>& maker = listing_.statements[k].operations;
     if (maker.empty() || maker.back().defs.empty()) return false;
     const Register address = maker.back().defs.front();
-    for (int step = 0; step < kLookAhead && (k = listing_.next_content[k]) != kNone; ++step) {
+    for (int step = 0; step < kLookAhead && (k = listing_.next_content[k]) != kAbsent; ++step) {
       const Statement& statement = listing_.statements[k];
       for (const Operation& it : statement.operations) {
         const bool adds = it.mnemonic().starts_with("add") || it.mnemonic().starts_with("sub");
@@ -216,7 +216,7 @@ class RigidFunctions {
     for (const Reference& each : it.references) {
       const Index label = listing_.code_label(each.symbol);
       if (it.kind == StatementKind::kData && use_in(listing_.section_of(it)) == &LabelUse::table &&
-          label != kNone && !is_entry(each.symbol)) {
+          label != kAbsent && !is_entry(each.symbol)) {
         table_.label = label;
       }
     }
@@ -246,7 +246,7 @@ class RigidFunctions {
   }
 
   struct Table {
-    Index label = kNone;
+    Index label = kAbsent;
     bool has_number = false;
   };
 

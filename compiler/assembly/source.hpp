@@ -11,7 +11,7 @@
 
 namespace supersched::assembly {
 
-inline constexpr Index kNone = -1;
+inline constexpr Index kAbsent = -1;
 
 /// What a reordering may do to a statement.
 enum class StatementKind : std::uint8_t {
@@ -64,7 +64,7 @@ struct Statement {
   std::string body{};  ///< The text without these.
   Index line = 0;      ///< In the user's file, from 1; for what is expanded, that of the call.
   Index section = 0;
-  Index symbol = kNone;  ///< The one that it defines.
+  Index symbol = kAbsent;  ///< The one that it defines.
   std::vector<Reference> references{};
   std::vector<Operation> operations{};  ///< A pseudo-instruction may have several.
   Barrier barrier = Barrier::kNone;
@@ -90,8 +90,8 @@ struct Statement {
 
 struct Symbol {
   std::string name;
-  Index label = kNone;  ///< The statement that is its label.
-  Index size = kNone;   ///< The statement that gives its size.
+  Index label = kAbsent;  ///< The statement that is its label.
+  Index size = kAbsent;   ///< The statement that gives its size.
   bool is_function = false;
   bool is_global = false;
 };

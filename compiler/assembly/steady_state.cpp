@@ -80,7 +80,7 @@ class LoopTimer {
       after.insert(after.end(), moved[k].begin(), moved[k].end());
       const Index block = region.first_block + k;
       for (const Successor& exit : owner_->function.blocks[block].targets()) {
-        if (next[exit.block] == kNone || (exit.block == block + 1 && block < region.last_block))
+        if (next[exit.block] == kAbsent || (exit.block == block + 1 && block < region.last_block))
           continue;
         const Path rest = path_from(exit.block, region.first_block, next);
         if (cycles_with(after, rest) > cycles_with(before, rest)) return false;
@@ -91,13 +91,13 @@ class LoopTimer {
   }
 
  private:
-  /// For each block of the start's loop, the next one on a shortest way to the start; else kNone.
+  /// For each block of the start's loop, the next one on a shortest way to the start; else kAbsent.
   [[nodiscard]] std::vector<Index> ways_back_to(Index start) const {
-    std::vector<Index> next(blocks_.size(), kNone);
+    std::vector<Index> next(blocks_.size(), kAbsent);
     next[start] = start;
     for (std::deque<Index> pending{start}; !pending.empty(); pending.pop_front()) {
       for (const Index before : predecessors_[pending.front()]) {
-        if (next[before] != kNone ||
+        if (next[before] != kAbsent ||
             !owner_->loops.contains(owner_->loops.innermost[start], before))
           continue;
         next[before] = pending.front();

@@ -205,7 +205,7 @@ void Recorder::finish_statement() {
   }
   const bool is_instruction = it.kind == StatementKind::kInstruction;
   const bool is_offset =
-      it.symbol != kNone && std::ranges::any_of(it.references, &Reference::displaced);
+      it.symbol != kAbsent && std::ranges::any_of(it.references, &Reference::displaced);
   it.by_distance = it.by_distance || word == ".reloc" || encodes_distance() ||
                    ((is_instruction || is_offset) && names_place(tokens_, it.rejected));
   if (it.kind == StatementKind::kOpaque || it.kind == StatementKind::kUnwind ||

@@ -8,8 +8,8 @@ namespace supersched::testing {
 
 TEST_CASE("an order that fails validation is withdrawn and reported, and the others stand") {
   const ScratchFolder folder;
-  folder.write("in.s",
-               "f:\nmov x0,1\nmov x1,2\n1:\nmov x2,3\nadd x3,x2,1\n2:\nmov x4,4\nmov x5,5\nret\n");
+  folder.write(
+      "in.s", "f:\nmov x0,1\nmov x1,2\nnop\nmov x2,3\nadd x3,x2,1\nnop\nmov x4,4\nmov x5,5\nret\n");
   const auto decoder = assembly::open_decoder("cortex-a55");
   const assembly::SourceFile source(folder.path("in.s"), *decoder, {});
   std::vector<assembly::Reordering> reorderings{
@@ -17,7 +17,8 @@ TEST_CASE("an order that fails validation is withdrawn and reported, and the oth
   std::vector<std::string> errors;
   const std::string text = assembly::validated_text(
       source, reorderings, {}, [&](std::string_view error) { errors.emplace_back(error); });
-  CHECK(text == "f:\nmov x1,2\nmov x0,1\n1:\nmov x2,3\nadd x3,x2,1\n2:\nmov x5,5\nmov x4,4\nret\n");
+  CHECK(text ==
+        "f:\nmov x1,2\nmov x0,1\nnop\nmov x2,3\nadd x3,x2,1\nnop\nmov x5,5\nmov x4,4\nret\n");
   CHECK(reorderings[1].order.empty());
   CHECK(reorderings[1].after == 6);
   REQUIRE(errors.size() == 1);
