@@ -32,6 +32,8 @@ supersched_test(formats supersched_formats)
 supersched_test(compiler supersched_compiler)
 if(SUPERSCHED_LLVM)
   supersched_test(validator supersched_validator)
+  add_test(NAME programs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/check.py
+                                 $<TARGET_FILE:supersched>)
 endif()
 supersched_test(learning supersched_learning)
 supersched_test(workflows supersched_workflows nlohmann_json::nlohmann_json)

@@ -37,6 +37,11 @@ def lines_of(path: Path) -> list[str]:
     return path.read_text(encoding="latin-1").split("\n")
 
 
+def sorted_code(path: Path) -> list[str]:
+    """The lines but for `.loc`, which `optimize` repeats where it must."""
+    return sorted(line for line in lines_of(path) if line.split()[:1] != [".loc"])
+
+
 @dataclass
 class Tally:
     regions: int = 0
@@ -118,8 +123,7 @@ class Build:
             command = [self.programs / "supersched", "optimize", file, "--cpu", self.cpu]
             report = run(*command, "-o", output, "--json", *options)
             reports.append([json.loads(line) for line in report.splitlines()[:-1]])
-            same_lines = sorted(lines_of(file)) == sorted(lines_of(output))
-            if not same_lines and "--exact-lines" not in options:
+            if sorted_code(file) != sorted_code(output):
                 sys.exit(f"{output} does not have the lines of {file}")
         if self.expected and self.output_of(outputs) != self.expected:
             sys.exit(f"{self.folder}: wrong output with {shlex.join(options)}")

@@ -45,16 +45,22 @@ class Recorder {
     transcript_.sections.push_back({"", false});
   }
 
-  void follow(const llvm::MCStreamer& streamer) { streamer_ = &streamer; }
+  void follow(const llvm::MCStreamer& streamer, llvm::MCTargetAsmParser& parser) {
+    streamer_ = &streamer;
+    parser_ = &parser;
+    save_features();
+  }
   void begin_last_pools() { at_end_ = true; }
 
   void add_instruction(const llvm::MCInst& instruction) {
     statements().push_back(isa_.describe(instruction, line()));
     statements().back().source_position = position_;
+    save_features();
   }
 
   void add_printed(std::string_view text) {
-    if (text.empty()) return;
+    if (text.empty() || streamer_ == nullptr) return;
+    save_features();
     const std::string_view spelling = first_token();
     if (at_end_ || llvm::StringRef(spelling).equals_insensitive(".ltorg") ||
         llvm::StringRef(spelling).equals_insensitive(".pool")) {
@@ -75,6 +81,7 @@ class Recorder {
     const llvm::SMLoc start = streamer_->getStartTokLoc();
     if (at_end_ || start == std::exchange(last_rejected_, start)) return;
     const std::string text = statement_at(start);
+    if (starts_with_any(text, {".arch ", ".cpu ", ".attribute", ".option"})) restore_features();
     for (const std::string_view word : words_in(text)) {
       if (word.ends_with('f') || word.ends_with('b')) {
         numbers_of_rejected_.emplace(word.substr(0, word.size() - 1));
@@ -91,6 +98,18 @@ class Recorder {
   }
 
  private:
+  void save_features() {
+    features_ = parser_->getSTI().getFeatureBits();
+    available_ = parser_->getAvailableFeatures();
+  }
+
+  /// LLVM drops the CPU's features before it finds that it does not know one that a directive
+  /// names.
+  void restore_features() {
+    const_cast<llvm::MCSubtargetInfo&>(parser_->getSTI()).setFeatureBits(features_);
+    parser_->setAvailableFeatures(available_);
+  }
+
   /// LLVM rejects GCC's `.loc ... view`, so a `.loc` comes here either way.
   void add_directive(std::string_view text, Kind kind) {
     if (starts_with_any(text, {".loc\t", ".loc "})) {
@@ -171,6 +190,9 @@ class Recorder {
   const InstructionSet& isa_;
   const llvm::SourceMgr& source_;
   const llvm::MCStreamer* streamer_ = nullptr;
+  llvm::MCTargetAsmParser* parser_ = nullptr;
+  llvm::FeatureBitset features_;
+  llvm::FeatureBitset available_;
   Transcript transcript_;
   std::map<llvm::MCSectionSubPair, std::size_t> section_numbers_;
   std::multimap<std::string, std::string> numbered_;  // From the 1 of `1:` to LLVM's names for it.
@@ -241,7 +263,6 @@ Transcript transcribe(std::string_view text, const InstructionSet& isa,
   const std::unique_ptr<llvm::MCStreamer> streamer(isa.backend.createAsmStreamer(
       context, std::make_unique<llvm::formatted_raw_ostream>(lines),
       new InstructionTap(isa, recorder), nullptr, nullptr));  // The streamer owns it.
-  recorder.follow(*streamer);
   context.setDiagnosticHandler([&](const llvm::SMDiagnostic& diagnostic, auto&&... /*rest*/) {
     if (diagnostic.getKind() == llvm::SourceMgr::DK_Error) recorder.add_rejected();
   });
@@ -251,6 +272,8 @@ Transcript transcribe(std::string_view text, const InstructionSet& isa,
   const std::unique_ptr<llvm::MCTargetAsmParser> target_parser(
       isa.backend.createMCAsmParser(*isa.subtarget, *parser, *isa.opcodes, isa.options));
   parser->setTargetParser(*target_parser);
+  parser->addAliasForDirective(".print", ".warning");  // It would write to standard output.
+  recorder.follow(*streamer, *target_parser);
   parser->Run(/*NoInitialTextSection=*/false, /*NoFinalize=*/true);
   recorder.begin_last_pools();
   streamer->getTargetStreamer()->emitConstantPools();

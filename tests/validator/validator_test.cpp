@@ -195,6 +195,11 @@ TEST_CASE("directives, data and what only GNU as accepts stay as they are") {
   CHECK_FALSE(failures(".section .a,\"ax\"|ret", ".section .a,\"a\"|ret").empty());
 }
 
+TEST_CASE("an extension that LLVM does not know leaves the CPU its others") {
+  CHECK(may_swap(".cpu cortex-a55+unknown|<sdot v0.4s,v1.16b,v1.16b><mov x1,1>ret"));
+  CHECK(may_swap(".attribute arch,\"rv64gc_xunknown\"|<mul a0,a0,a0><li a1,1>ret", kU74));
+}
+
 TEST_CASE("each instruction keeps its source line") {
   const std::string file = ".file 1 \"a.c\"|.loc 1 1|";
   CHECK(may_swap(file + "<.loc 1 2|mov x0,1><.loc 1 3 4 view .LVU1|mov x1,1>.loc 1 4|ret"));
