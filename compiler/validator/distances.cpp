@@ -1,28 +1,21 @@
 #include "compiler/validator/distances.hpp"
 
 #include <array>
-#include <set>
 
 namespace supersched::validator {
 namespace {
 
-/// The label of code that the text ends by adding a number to, as in `.Lloop+8`.
-const Label* label_with_offset(const Symbols& symbols, std::string_view text) {
-  const std::vector<std::string_view> words = words_in(text);
-  if (words.size() < 2) return nullptr;
-  const std::string_view name = words[words.size() - 2];
-  const std::string_view number = words.back();
-  const std::string_view sign(name.data() + name.size(), number.data());
-  const bool is_sum = (sign == "+" || sign == "-") && number[0] >= '1' && number[0] <= '9';
-  const Label* label = is_sum ? symbols.find(name) : nullptr;
-  return label != nullptr && label->instruction != kNowhere ? label : nullptr;
+bool is_addition(const Statement& instruction) {
+  const std::string& text = instruction.text;
+  const bool is_move = text == "% % 0" || text == "% % 0 0" || text == "% %XZR % 0";
+  return holds_any(instruction.opcode, {"ADD", "SUB", "OR"}) &&
+         !(is_move && instruction.reads.size() == 1);
 }
 
-bool is_addition(const Statement& instruction) {
-  const bool is_move = instruction.reads.size() == 1 &&
-                       (instruction.text == "% % 0" || instruction.text == "% % 0 0");
-  return holds_any(instruction.opcode, {"ADD", "SUB"}) && !is_move;
-}
+struct Address {
+  const Label* base = nullptr;  ///< The label of code that it comes from, if that is known.
+  bool is_sum = false;
+};
 
 /// Follows addresses of code through the registers, in the order of the text.
 class AddressTracker {
@@ -31,58 +24,75 @@ class AddressTracker {
 
   void forget() { held_.fill({}); }
 
-  /// The label that the instruction's target is computed from, or null.
-  const Label* step(const Statement& instruction) {
-    Address result;
+  /// Gives where the instruction jumps to, if it jumps by a register.
+  Address step(const Statement& instruction) {
+    Address read;
     for (const Unit unit : instruction.reads) {
-      if (held_[unit].base != nullptr) result = held_[unit];
+      if (read.base == nullptr && (held_[unit].base != nullptr || !read.is_sum)) read = held_[unit];
     }
-    const bool jumps = instruction.flow == Flow::kIndirect || instruction.flow == Flow::kCall;
-    const Label* computed_from = jumps && result.computed ? result.base : nullptr;
-    result.computed |= is_addition(instruction);
+    Address result{read.base, read.is_sum || is_addition(instruction)};
+    // A call's return address is taken for its target's, as in `bl 1f; 1:`.
     if (const Label* named = symbols_.label_in(symbols_.subject_of(instruction))) {
-      result = {named->instruction != kNowhere && !named->in_table ? named : nullptr};
+      result = {named->instruction != kNowhere ? named : nullptr};
     }
-    if (jumps || instruction.access != Access::kNone) result = {};
+    if (instruction.access != Access::kNone) result = {};
+    if (instruction.flow != Flow::kNext && instruction.flow != Flow::kBranch) {
+      for (Address& address : held_) address.is_sum = false;  // What follows has other values.
+    }
     for (const Unit unit : instruction.writes) held_[unit] = result;
-    return computed_from;
+    return instruction.flow == Flow::kIndirect || instruction.flow == Flow::kCall ? read
+                                                                                  : Address{};
   }
 
  private:
-  struct Address {
-    const Label* base = nullptr;
-    bool computed = false;
-  };
-
   const Symbols& symbols_;
   std::array<Address, kMostUnits> held_{};
+};
+
+struct Function {
+  bool is_counted = false;
+  bool jumps_to_sum = false;
+  bool has_stored_label = false;
+  bool has_distance_table = false;
 };
 
 }  // namespace
 
 void freeze_counted_code(Symbols& symbols) {
   std::vector<Statement>& code = symbols.code;
-  std::vector<int> function_of(code.size());
-  std::vector<int> counted;  // A statement of each function to freeze.
+  std::vector<Function> functions(1);
+  std::vector<std::size_t> function_of(code.size());
+  std::vector<const Label*> bases;  // Of sums that no table explains.
   AddressTracker addresses(symbols);
-  for (int k = 0, function = 0; k < std::ssize(code); ++k) {
+  for (std::size_t k = 0; k < code.size(); ++k) {
     const Statement& statement = code[k];
-    if (statement.kind == Kind::kLabel ? symbols.find(statement.text)->starts_function
-                                       : starts_with_any(statement.text, {".size", kSectionEnd})) {
-      ++function;
+    const Label* label = statement.kind == Kind::kLabel ? symbols.find(statement.text) : nullptr;
+    if (label != nullptr ? label->starts_function
+                         : starts_with_any(statement.text, {".size", kSectionEnd})) {
+      functions.emplace_back();
       addresses.forget();
     }
-    function_of[k] = function;
-    if (statement.by_distance || statement.text.starts_with(".reloc")) counted.push_back(k);
+    function_of[k] = functions.size() - 1;
+    Function& function = functions.back();
+    function.is_counted |= statement.by_distance || statement.text.starts_with(".reloc");
+    if (label != nullptr && label->instruction != kNowhere) {
+      function.is_counted |= label->used_with_offset;
+      function.has_stored_label |= label->stored_whole && !label->starts_function;
+      function.has_distance_table |= label->in_table && !label->stored_whole;
+    }
     if (statement.kind != Kind::kInstruction) continue;
-    for (const Label* base :
-         {label_with_offset(symbols, statement.text), addresses.step(statement)}) {
-      if (base != nullptr) counted.push_back(base->place);
+    const Address target = addresses.step(statement);
+    function.jumps_to_sum |= target.is_sum && statement.flow == Flow::kIndirect;
+    if (target.is_sum && target.base != nullptr && !target.base->in_table) {
+      bases.push_back(target.base);
     }
   }
-  std::set<int> frozen;
-  for (const int k : counted) frozen.insert(function_of[k]);
-  for (std::size_t k = 0; k < code.size(); ++k) code[k].frozen = frozen.contains(function_of[k]);
+  for (const Label* base : bases) functions[function_of[base->place]].is_counted = true;
+  for (std::size_t k = 0; k < code.size(); ++k) {
+    const Function& function = functions[function_of[k]];
+    code[k].frozen = function.is_counted || (function.jumps_to_sum && function.has_stored_label &&
+                                             !function.has_distance_table);
+  }
 }
 
 }  // namespace supersched::validator

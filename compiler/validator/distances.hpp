@@ -6,7 +6,7 @@
 namespace supersched::validator {
 
 /// Freezes each function that has a `.reloc`, a branch by a fixed distance, a label that is used
-/// with an offset, or a label from which a jump is computed although no table mentions it.
+/// with an offset, or a computed jump that no table of distances between labels explains.
 void freeze_counted_code(Symbols& symbols);
 
 }  // namespace supersched::validator

@@ -41,7 +41,7 @@ InstructionSet::InstructionSet(const Target& target)
       analysis_(backend.createMCInstrAnalysis(opcodes.get())),
       is_aarch64_(subtarget->getTargetTriple().isAArch64()) {
   syntax->setPreserveAsmComments(false);
-  const llvm::Regex integer(is_aarch64_ ? "^(x[0-9]+|sp|nzcv)$" : "^x[0-9]+$");
+  const llvm::Regex integer(is_aarch64_ ? "^(x[0-9]+|sp|nzcv|vg)$" : "^x[0-9]+$");
   const llvm::Regex saved(is_aarch64_ ? "^(x(19|2[0-9]|30)|sp|v([89]|1[0-5]))$"
                                       : "^(x[12]|[xf]([89]|1[89]|2[0-7]))$");
   for (unsigned unit = 0; unit < registers->getNumRegUnits(); ++unit) {

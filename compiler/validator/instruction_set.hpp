@@ -47,7 +47,7 @@ class InstructionSet {
   std::unique_ptr<llvm::MCInstrAnalysis> analysis_;
   bool is_aarch64_;
   Unit flags_ = 0;
-  Units integer_;  // The general registers and the flags.
+  Units integer_;  // The general registers, the flags, and SVE's vector length.
   Units vector_;   // RISC-V's.
 };
 

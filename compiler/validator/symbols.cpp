@@ -3,6 +3,13 @@
 #include <utility>
 
 namespace supersched::validator {
+namespace {
+
+bool is_offset(std::string_view text) {
+  return text.size() >= 2 && (text[0] == '+' || text[0] == '-') && text[1] >= '1' && text[1] <= '9';
+}
+
+}  // namespace
 
 Symbols::Symbols(Transcript& transcript) {
   std::vector<bool> is_debug;
@@ -33,7 +40,8 @@ Symbols::Symbols(Transcript& transcript) {
 void Symbols::note_uses(const Statement& statement, bool is_debug) {
   if (statement.kind == Kind::kLabel) return;
   const std::string& text = statement.text;
-  for (const std::string_view word : words_in(text)) {
+  const std::vector<std::string_view> words = words_in(text);
+  for (const std::string_view word : words) {
     const auto found = labels_.find(std::string(word));
     if (found == labels_.end()) continue;
     Label& label = found->second;
@@ -44,6 +52,8 @@ void Symbols::note_uses(const Statement& statement, bool is_debug) {
     } else {
       label.used = true;
       label.in_table |= statement.kind == Kind::kOpaque;
+      label.stored_whole |= statement.kind == Kind::kOpaque && words.size() == 2;
+      label.used_with_offset |= is_offset({word.data() + word.size(), text.data() + text.size()});
       label.weak |= text.starts_with(".weak");
       label.starts_function |= starts_with_any(text, {".globl", ".weak"}) ||
                                (text.starts_with(".type") && text.ends_with("function"));

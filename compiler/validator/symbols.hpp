@@ -20,7 +20,9 @@ struct Label {
   bool used = false;  ///< By anything but debug information and `%pcrel_lo`.
   bool used_by_debugger = false;
   bool used_by_pcrel_lo = false;
-  bool in_table = false;  ///< Data holds its address, or a distance from it.
+  bool in_table = false;          ///< Data holds its address, or a distance from it.
+  bool stored_whole = false;      ///< Data holds its address.
+  bool used_with_offset = false;  ///< As in `label+8`.
   bool weak = false;
   bool starts_function = false;
 };

@@ -135,6 +135,7 @@ TEST_CASE("only what is harmless and dead at its target crosses a branch") {
   CHECK_FALSE(may_rise("ldr x9,[x1]", "mov x9,2"));
   CHECK_FALSE(may_rise("str x9,[x1]", ""));
   CHECK_FALSE(may_rise("fdiv d0,d1,d2", "fmov d0,1.0"));
+  CHECK(may_swap("<cbz x0,1f><rdvl x9,1>ret|1: mov x9,2|ret", kSve));
   CHECK_FALSE(may_swap("<cbz x0,g><mov x9,1>ret"));
   CHECK_FALSE(may_swap("<cbz x0,g><mov x9,1>ret|.weak g|g: mov x9,2|ret"));
   CHECK_FALSE(may_swap("<str x1,[x2]><cbz x0,1f>1: ret"));
@@ -234,6 +235,14 @@ TEST_CASE("code that is entered by counting bytes does not change") {
   const std::string computed = "adr x2,.La|add x2,x2,x3,lsl 2|br x2|.La:" + pair;
   CHECK_FALSE(may_swap(computed));
   CHECK(may_swap(computed + "|.Lb: ret|.section .rodata|.byte (.Lb-.La)/4"));
+  CHECK_FALSE(may_swap(".set s,.La+4|b s|.La:" + pair));
+  CHECK_FALSE(may_swap("br x2|.La:" + pair + "|.data|.quad .La+4"));
+  CHECK(may_swap("br x2|.La:" + pair + "|.section .debug_loc|.quad .La-1"));
+  CHECK_FALSE(may_swap("bl 1f|1: add x2,x30,x3|br x2" + pair));
+  CHECK_FALSE(may_swap("adr x2,.La|orr x2,x2,x3|br x2|.La:" + pair));
+  CHECK_FALSE(may_swap("ldr x2,[x2]|add x2,x2,x3|br x2|.La:" + pair + "|.data|.quad .La"));
+  CHECK(may_swap("add x2,x2,x3|ldr x2,[x2]|br x2|.La:" + pair + "|.data|.quad .La"));
+  CHECK(may_swap(computed + "|.Lb: ret|.data|.byte (.Lb-.La)/4|.quad .La"));
   CHECK(may_swap("b .+4|ret|.type g,@function|g:" + pair));
   CHECK_FALSE(may_swap("lla a2,.La|add a2,a2,a3|jr a2|.La:|<li a0,1><li a1,1>ret", kU74));
 }
