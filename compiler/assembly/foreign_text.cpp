@@ -82,6 +82,9 @@ void require_plain_text(std::string_view text) {
   if (text.find('\0') < kMagicBytes) {
     throw InputError("it is binary or UTF-16, and not assembly text; compile with -S");
   }
+  if (std::ranges::count(text, '\n') > kMostStatements) {
+    throw InputError("it is over the limit of 4 million lines");
+  }
   Index line = 1;
   int operators = 0;
   bool in_string = false;

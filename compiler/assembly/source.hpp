@@ -12,6 +12,7 @@
 namespace supersched::assembly {
 
 inline constexpr Index kAbsent = -1;
+inline constexpr Index kMostStatements = 4'000'000;
 
 /// What a reordering may do to a statement.
 enum class StatementKind : std::uint8_t {

@@ -108,6 +108,7 @@ std::string validated_text(const SourceFile& source, std::span<Reordering> reord
   };
   while (true) {
     const Rewritten rewritten = rewrite(listing, source.regions, orders_of(reorderings));
+    if (rewritten.text == listing.text.bytes) return rewritten.text;
     const auto failures =
         llvm_module().validate(listing.text.bytes, rewritten.text, target, promises);
     if (failures.empty()) return rewritten.text;

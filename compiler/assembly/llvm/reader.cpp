@@ -1,5 +1,7 @@
 #include "compiler/assembly/llvm/reader.hpp"
 
+#include <algorithm>
+
 #include <llvm/ADT/StringSet.h>
 #include <llvm/MC/MCContext.h>
 #include <llvm/MC/MCObjectFileInfo.h>
@@ -59,6 +61,8 @@ class Witness final : public llvm::MCTargetAsmParser {
     const std::string name = directive.getIdentifier().lower();
     if (templates_.contains(name)) {
       recorder_.pass_template(name, getTok().getString());
+      if (name.starts_with(".irp")) repeats_.push_back(repeats_.back());
+      if ((name == ".endr" || name == ".exitm") && repeats_.size() > 1) repeats_.pop_back();
       return name.starts_with(".rep") ? limit_repeats() : ParseStatus::NoMatch;
     }
     recorder_.begin(kind_of_directive(name));
@@ -97,13 +101,17 @@ class Witness final : public llvm::MCTargetAsmParser {
     const llvm::StringRef text = getTok().getString();
     std::int64_t count = 0;
     if (getParser().parseAbsoluteExpression(count)) return ParseStatus::Failure;
-    if (count > kMostRepeats) throw InputError("a .rept is over the limit of a million repeats");
+    if (count > kMostRepeats / repeats_.back()) {
+      throw InputError("a .rept, with those around it, is over the limit of a million repeats");
+    }
+    if (count >= 0) repeats_.push_back(repeats_.back() * std::max<std::int64_t>(count, 1));
     getLexer().UnLex(AsmToken(AsmToken::Integer, text, count));
     return ParseStatus::NoMatch;
   }
 
   std::unique_ptr<llvm::MCTargetAsmParser> real_;
   Recorder& recorder_;
+  std::vector<std::int64_t> repeats_{1};  // They say how often each open repeat runs in all.
   llvm::StringSet<> templates_{".macro",   ".endm",     ".endmacro",   ".exitm",     ".purgem",
                                ".rept",    ".rep",      ".irp",        ".irpc",      ".endr",
                                ".include", ".altmacro", ".noaltmacro", ".macros_on", ".macros_off"};

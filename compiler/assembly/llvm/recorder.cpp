@@ -20,7 +20,6 @@ using llvm::AsmToken;
 using llvm::StringRef;
 
 constexpr unsigned kFileBuffer = 1;
-constexpr Index kMostStatements = 4'000'000;
 constexpr Index kMostIncludes = 10'000;
 /// A directive such as .dcb emits its values one at a time.
 constexpr Index kMostValues = 4'000'000;

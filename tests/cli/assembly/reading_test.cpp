@@ -129,6 +129,7 @@ TEST_CASE("what is no ELF assembly for the CPU is named") {
 
 TEST_CASE("text that would exhaust the parser is refused") {
   check_refused("a.s", ".rept 1<<40\nnop\n.endr\n", "limit of a million repeats");
+  check_refused("a.s", ".rept 2000\n.rept 2000\nnop\n.endr\n.endr\n", "a million repeats");
   check_refused("a.s", ".if " + std::string(100'000, '(') + "\n", "operators in one expression");
   check_refused("a.s", "nop // a\rret\n", "carriage return");
   check_refused("a.s", ".include \"a.s\"\n", "may include itself");
