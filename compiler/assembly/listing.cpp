@@ -182,7 +182,9 @@ void Listing::find_label_uses() {
     for (const Reference& reference : it.references) {
       LabelUse& use = uses[reference.symbol];
       (anchors ? use.anchor : use.any) = true;
-      if (it.kind == Kind::kData) use.*use_in(section) = true;
+      if (it.kind != Kind::kData) continue;
+      use.*use_in(section) = true;
+      use.whole = use.whole || (use_in(section) == &LabelUse::table && it.references.size() == 1);
     }
   }
 }

@@ -22,6 +22,7 @@ struct LabelUse {
   bool any = false;
   bool anchor = false;  ///< %pcrel_lo does, which does not count for `any`.
   bool table = false;   ///< Data does, as a jump table would.
+  bool whole = false;   ///< Such data holds its whole address, and no difference.
   bool unwind = false;  ///< An unwind table that is written out as data does.
   bool record = false;  ///< A special section does, whose reader may mean that very instruction.
 };

@@ -22,7 +22,19 @@ class JumpTracer {
   JumpTracer(const Listing& listing, const FunctionRange& range)
       : listing_(listing),
         function_(control_flow_of(listing, range)),
-        predecessors_(find_predecessors(function_)) {}
+        predecessors_(find_predecessors(function_)),
+        has_offset_table_(function_.blocks[kDispatch].successors.size() > 1) {
+    // If memory holds a label's whole address, what is loaded may be the base and not the entry.
+    bool past_entry = false;
+    for (Index k = range.first; k < range.end; ++k) {
+      const Statement& it = listing.statements[k];
+      past_entry = past_entry || it.has_code();
+      if (past_entry && it.symbol != kAbsent && listing.uses[it.symbol].whole &&
+          listing.code_label(it.symbol) != kAbsent) {
+        has_offset_table_ = false;
+      }
+    }
+  }
 
   /// The statements that take part in the first jump that is computed, the jump first; or none.
   [[nodiscard]] std::vector<Index> computed_jump() const {
@@ -83,7 +95,6 @@ class JumpTracer {
   }
 
   [[nodiscard]] std::vector<Index> slice_if_computed(Place jump) const {
-    const bool has_table = function_.blocks[kDispatch].successors.size() > 1;
     bool computed = false;
     std::vector<Index> slice;
     std::set<Place> seen{jump};
@@ -106,7 +117,7 @@ class JumpTracer {
       } else if (!keeps_pointer(it)) {
         const auto entries =
             std::erase_if(followed, [&](Register reg) { return is_loaded(place, reg); });
-        computed = computed || !has_table || entries == 0 || it.uses.size() < 2;
+        computed = computed || !has_offset_table_ || entries == 0 || it.uses.size() < 2;
       }
       for (const Register reg : followed) {
         for (const Place& writer : writers(place, reg)) {
@@ -120,6 +131,7 @@ class JumpTracer {
   const Listing& listing_;
   Function function_;
   Predecessors predecessors_;
+  bool has_offset_table_;
   Register flags_ =
       listing_.decoder->is_arm() ? listing_.decoder->register_named("NZCV") : kNoRegister;
 };

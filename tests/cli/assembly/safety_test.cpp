@@ -188,6 +188,8 @@ TEST_CASE("a function with a computed jump that no table explains is left alone"
   CHECK(orders("adr x8,.L@|add x8,x8,4|str x8,[x3]|b g") == kKept);
   CHECK(orders("bl .L@|add x8,x30,8|blr x8") == kKept);
   CHECK(orders("ldr x2,[x2]|br x2", ".quad .L@+4") == kKept);
+  CHECK(orders("ldr x8,[x3]|add x8,x8,x2|br x8", ".quad .L@") == kKept);
+  CHECK(orders("ldr x8,[x3,x2]|br x8", ".quad .L@") == kEither);
   CHECK(orders("b .L@+4") == kKept);
   CHECK(orders("b .Ls@|.Ls@ = .+4") == kKept);
   CHECK(orders("adr x19,f@|add x19,x19,20|bl g|br x19") == kKept);
