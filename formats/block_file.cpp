@@ -1,6 +1,7 @@
 #include "formats/block_file.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -56,6 +57,7 @@ bool has_class_defaults(const Machine& machine) {
 }
 
 Block completed(Block block, const Machine& machine) {
+  if (std::isnan(block.frequency)) block.frequency = 1;
   const bool look_up = has_class_defaults(machine);
   const InstructionClass plain;
   for (Index i = 0; i < count_of(block.instructions); ++i) {

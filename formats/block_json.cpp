@@ -1,5 +1,7 @@
 #include "formats/block_json.hpp"
 
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "formats/block_file.hpp"
@@ -86,12 +88,15 @@ std::string partial_to_json(const Partial& partial) {
 }
 
 /// Instructions' fields are left out where they are as in `implied`.
-std::string finish_block(JsonLine line, const Block& block, const Instruction& implied) {
+std::string write_block(const Block& block, const Instruction& implied) {
+  JsonLine line;
+  line.add("name", block.name).add("group", block.group);
+  if (!std::isnan(block.frequency)) line.add("frequency", block.frequency);
   line.add_json("instructions", json_array(block.instructions, [&](const Instruction& instruction) {
                   JsonLine object;
-                  write_fields(instruction, implied, [&](std::string_view name, const auto& value) {
-                    object.add(name, value);
-                  });
+                  write_fields(
+                      block, instruction, implied,
+                      [&](std::string_view name, const auto& value) { object.add(name, value); });
                   return object.finish();
                 }));
   line.add_json("edges", json_array(block.edges, [](const Edge& edge) {
@@ -130,7 +135,7 @@ Block block_from_json(Json root, const Record& record) {
                                  "nodes", "meta", "$schema"});
   const std::optional<Json> name = fields.find("name");
   const std::optional<Json> group = fields.find("group");
-  Block block;
+  Block block = blank_block();
   block.name = name ? std::string(name->text()) : record.default_name();
   block.group = group ? group->text() : record.default_group();
   if (const auto frequency = fields.find("frequency")) block.frequency = frequency->number();
@@ -144,18 +149,11 @@ Block block_from_json(Json root, const Record& record) {
 }
 
 std::string stated_block_to_json(const Block& block) {
-  JsonLine line;
-  line.add("name", block.name).add("group", block.group);
-  if (block.frequency != 1) line.add("frequency", block.frequency);
-  return finish_block(std::move(line), block, blank_instruction());
+  return write_block(block, blank_instruction());
 }
 
 std::string block_to_json(const Block& block, const Machine& machine) {
-  Instruction implied = has_class_defaults(machine) ? blank_instruction() : Instruction{};
-  if (!block.nodes.empty()) implied.node = kUnstated;  // A treegion's are all written.
-  JsonLine line;
-  line.add("name", block.name).add("group", block.group).add("frequency", block.frequency);
-  return finish_block(std::move(line), block, implied);
+  return write_block(block, has_class_defaults(machine) ? blank_instruction() : Instruction{});
 }
 
 }  // namespace supersched

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <string_view>
 #include <variant>
 
@@ -42,8 +43,9 @@ constexpr auto instruction_field_names(Names... others) {
   return names;
 }
 
-/// What a reader starts from.
+/// A reader starts from these, which state nothing. No file can give a frequency of NaN.
 inline Instruction blank_instruction() { return {.latency = kUnstated, .occupancy = kUnstated}; }
+inline Block blank_block() { return {.frequency = std::numeric_limits<double>::quiet_NaN()}; }
 
 /// Sets a field from a JSON value, or from anything else that converts itself as one does.
 template <class Value>
@@ -68,9 +70,12 @@ void read_field(Instruction& instruction, const InstructionField& field, const V
   std::visit(read, field.member);
 }
 
-/// Calls `write(name, value)` for each field that is not as it is in `implied`.
+/// Calls `write(name, value)` for each field that is not as it is in `implied`. In a treegion,
+/// every instruction has its `node` written.
 template <class Write>
-void write_fields(const Instruction& instruction, const Instruction& implied, Write write) {
+void write_fields(const Block& block, const Instruction& instruction, Instruction implied,
+                  Write write) {
+  if (!block.nodes.empty()) implied.node = kUnstated;
   for (const InstructionField& field : kInstructionFields) {
     const auto write_field = [&]<class T>(T Instruction::*member) {
       const T& value = instruction.*member;

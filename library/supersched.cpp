@@ -39,6 +39,7 @@ Block read_block(std::string_view text, const Machine& machine,
   Block stated = parse_stated_block(
       {.format = format, .text = text, .file = "block", .latency_attribute = latency_attribute});
   Block complete = completed(stated, machine);
+  stated.frequency = complete.frequency;
   return machine.classes.empty() ? std::move(stated) : std::move(complete);
 }
 

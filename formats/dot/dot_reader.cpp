@@ -220,8 +220,9 @@ Block block_from_dot(const Record& record) {
     settled = settled || role == kNamedLatency;
     return role;
   });
-  Block block{.name = graph.name.empty() ? record.default_name() : dot_unescaped(graph.name),
-              .group = std::string(record.default_group())};
+  Block block = blank_block();
+  block.name = graph.name.empty() ? record.default_name() : dot_unescaped(graph.name);
+  block.group = record.default_group();
   const DotAttributes& stated = graph.attributes;
   if (const auto name = value_of(stated, "name")) block.name = name->text();
   if (const auto group = value_of(stated, "group")) block.group = group->text();

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
@@ -26,7 +28,7 @@ std::string dot_node(const Block& block, Index i) {
   const auto write = [&](std::string_view name, const auto& value) {
     text += fmt::format("{}={}, ", name == "node" ? "\"node\"" : name, dot_value(value));
   };
-  write_fields(instruction, blank_instruction(), write);
+  write_fields(block, instruction, blank_instruction(), write);
   const Schedule& pins = block.partial.cycles;
   if (!pins.empty() && pins[i] != kUnscheduled) write("cycle", pins[i]);
   const std::string& shown = instruction.op.empty() ? instruction.class_name : instruction.op;
@@ -42,7 +44,7 @@ std::string block_to_dot(const Block& block) {
     text += fmt::format("  {}={};\n", name, dot_value(value));
   };
   write("group", block.group);
-  if (block.frequency != 1) write("frequency", block.frequency);
+  if (!std::isnan(block.frequency)) write("frequency", block.frequency);
   if (!block.nodes.empty()) write("nodes", tree_nodes_to_json(block.nodes));
   if (block.partial.from != 1) write("from", block.partial.from);
   if (!block.partial.order.empty())

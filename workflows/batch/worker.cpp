@@ -64,8 +64,10 @@ bool receive_chunk(const File& socket, Chunk& chunk) {
 /// Memory that one block frees stays for the next, which so meets no page faults.
 void keep_freed_memory() {
   constexpr int kKeptBytes = 16 << 20;
+  // NOLINTBEGIN(concurrency-mt-unsafe): a new worker has only one thread.
   ::mallopt(M_MMAP_THRESHOLD, kKeptBytes / 4);
   ::mallopt(M_TRIM_THRESHOLD, kKeptBytes);
+  // NOLINTEND(concurrency-mt-unsafe)
 }
 
 }  // namespace
@@ -197,6 +199,7 @@ std::string Worker::cause_of_death() {
   if (!WIFSIGNALED(status))
     return fmt::format("its worker quit with status {}", WEXITSTATUS(status));
   if (WTERMSIG(status) == SIGKILL) return "its worker was killed, perhaps for lack of memory";
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): the parent of the workers has only one thread.
   return fmt::format("its worker crashed: {}", ::strsignal(WTERMSIG(status)));
 }
 

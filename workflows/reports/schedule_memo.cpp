@@ -25,7 +25,7 @@ std::vector<Weight> reduce_weights(Block& block) {
   for (const Exit& exit : exits) divisor = std::gcd(divisor, exit.weight);
   std::vector<Weight> weights;
   for (const Exit& exit : exits) {
-    weights.push_back(exit.weight / divisor);
+    weights.push_back(exit.weight / std::max<Weight>(divisor, 1));
     block.instructions[exit.node].exit = static_cast<double>(weights.back());
   }
   return weights;
