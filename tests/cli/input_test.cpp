@@ -39,9 +39,11 @@ TEST_CASE("every way to store blocks gives the plain file's results") {
     CHECK((results(command) == plain));
   }
   CHECK(box.run("gc -n b.dot | grep -c zlib/").out == "40\n");
-  CHECK(box.run(R"(echo '{"instructions":[{"class":"a"}]}' | cat - $INSTANCES/samples/zlib.jsonl > c
+  CHECK(
+      box.run(
+             R"(echo '{"instructions":[{"class":"a"}],"edges":[]}' | cat - $INSTANCES/samples/zlib.jsonl > c
       supersched convert c --to dot | supersched convert - | cmp <(supersched convert c))")
-            .status == 0);
+          .status == 0);
 }
 
 TEST_CASE("a bad block gets one line, and the others still run") {

@@ -3,7 +3,7 @@
 namespace supersched {
 
 InterruptGuard::InterruptGuard() {
-  current = &*state_;
+  current_ = &*state_;
   struct sigaction action {};
   action.sa_handler = on_signal;
   action.sa_flags = SA_RESTART;
@@ -21,7 +21,7 @@ void InterruptGuard::ignore_signals() {
 }
 
 void InterruptGuard::on_signal(int number) {
-  State& state = *current;
+  State& state = *current_;
   state.signal = number;
   state.raised = true;
 }

@@ -32,7 +32,7 @@ class InterruptGuard {
 
   static void on_signal(int number);
 
-  static inline std::atomic<State*> current = nullptr;
+  static inline std::atomic<State*> current_ = nullptr;
   Shared<State> state_;
   std::array<struct sigaction, kSignals.size()> previous_{};
 };
