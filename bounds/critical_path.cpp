@@ -7,41 +7,26 @@ namespace supersched {
 std::vector<Cycle> earliest_cycles(const Problem& problem) {
   std::vector<Cycle> earliest(problem.size());
   for (const Index i : problem.graph.order()) {
-    Cycle cycle = problem.nodes[i].release;
-    for (const Arc& arc : problem.graph.predecessors(i)) {
-      cycle = std::max(cycle, earliest[arc.node] + arc.latency);
-    }
-    earliest[i] = cycle;
+    earliest[i] = problem.graph.earliest_after(i, earliest, problem.nodes[i].release);
   }
   return earliest;
 }
 
 std::vector<Cycle> latest_cycles(const Problem& problem) {
-  std::vector<Cycle> latest(problem.size());
-  const std::span<const Index> order = problem.graph.order();
-  for (auto i = order.rbegin(); i != order.rend(); ++i) {
-    Cycle cycle = problem.nodes[*i].pinned ? problem.nodes[*i].release : kNever;
-    for (const Arc& arc : problem.graph.successors(*i)) {
-      cycle = std::min(cycle, latest[arc.node] - arc.latency);
-    }
-    latest[*i] = cycle;
-  }
+  std::vector<Cycle> latest;
+  latest.reserve(problem.nodes.size());
+  for (const Node& node : problem.nodes) latest.push_back(node.pinned ? node.release : kNever);
+  problem.graph.lower_backwards(latest);
   return latest;
 }
 
-Tails::Tails(const Problem& problem)
-    : size_(problem.size()), cycles_(size_ * problem.exits.size(), kNoPath) {
-  const std::span<const Index> order = problem.graph.order();
+Tails::Tails(const Problem& problem, Deadline deadline) : size_(problem.size()) {
+  cycles_.reserve(size_ * problem.exits.size());
   for (Index k = 0; k < count_of(problem.exits); ++k) {
-    const std::span<Cycle> tails = to_exit(k);
-    tails[problem.exits[k].node] = 0;
-    for (auto i = order.rbegin(); i != order.rend(); ++i) {
-      const Cycle tail = tails[*i];
-      if (tail < 0) continue;
-      for (const Arc& arc : problem.graph.predecessors(*i)) {
-        tails[arc.node] = std::max(tails[arc.node], tail + arc.latency);
-      }
-    }
+    cycles_.resize(cycles_.size() + size_, kNoPath);
+    if (deadline.passes_after(size_ + problem.graph.edge_count())) return;
+    to_exit(k)[problem.exits[k].node] = 0;
+    problem.graph.raise_backwards(to_exit(k));
   }
 }
 

@@ -18,6 +18,7 @@ Cycle first_clear_distance(const Problem& problem, Index from, Index to, Cycle d
 }
 
 void lengthen_edges(Problem& problem) {
+  if (!kLengthening.applies_to(problem)) return;
   problem.graph.set_latencies([&](const Edge& edge) {
     return first_clear_distance(problem, edge.from, edge.to, edge.latency);
   });

@@ -18,6 +18,7 @@ constexpr std::uint64_t kMostTicks = 60'000'000;
 template <class Earlier, class Add>
 void raise_heads(const Problem& problem, std::span<const Index> order, std::span<Cycle> heads,
                  Index exit, Earlier earlier, Add add, Slice slice) {
+  if (!kLangevinCerny.applies_to(problem)) return;
   Budget& budget = slice.budget();
   RimJain relaxation(problem);
   std::vector<Cycle> distance(problem.size(), kNoPath);
@@ -79,7 +80,7 @@ std::vector<Cycle> langevin_cerny_heads(const Problem& problem, Budget& budget) 
 }
 
 Tails langevin_cerny_tails(const Problem& problem, Budget& budget) {
-  Tails tails(problem);
+  Tails tails(problem, Deadline(&budget));
   raise_to_langevin_cerny(problem, tails, budget);
   return tails;
 }

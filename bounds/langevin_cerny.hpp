@@ -12,10 +12,14 @@
 
 #include "bounds/critical_path.hpp"
 #include "models/budget.hpp"
+#include "models/technique.hpp"
 
 namespace supersched {
 
-/// Each raises those of latencies alone.
+inline constexpr Technique kLangevinCerny{
+    "langevin-cerny", {Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline}};
+
+/// Each starts from the heads or tails of latencies alone, and raises them.
 void raise_to_langevin_cerny(const Problem& problem, std::span<Cycle> heads, Budget& budget);
 void raise_to_langevin_cerny(const Problem& problem, Tails& tails, Budget& budget);
 

@@ -16,11 +16,12 @@ constexpr std::uint64_t kTicksAlwaysGranted = 1 << 16;
 
 void raise_exits_to_rim_jain(const Problem& problem, std::span<Cycle> heads, const Tails& tails,
                              std::span<const Cycle> schedule, Budget& budget) {
+  if (!kRimJain.applies_to(problem)) return;
   RimJain relaxation(problem);
   for (Index k = 0; k < count_of(problem.exits); ++k) {
     const auto [exit, weight] = problem.exits[k];
     const std::span<const Cycle> to_exit = tails.to_exit(k);
-    if (k > 0 && !problem.is_tree()) {
+    if (k > 0) {
       const Index previous = problem.exits[k - 1].node;
       heads[exit] = std::max(heads[exit], heads[previous] + to_exit[previous]);
     }

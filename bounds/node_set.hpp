@@ -16,7 +16,6 @@ using NodeSet = std::span<const Word>;
 using MutableNodeSet = std::span<Word>;
 
 inline constexpr unsigned kWordBits = 64;
-inline constexpr Index kNoNode = -1;
 
 constexpr std::size_t words_for(Index nodes) { return (nodes + kWordBits - 1) / kWordBits; }
 constexpr Word bit_of(Index node) { return Word{1} << (static_cast<unsigned>(node) % kWordBits); }

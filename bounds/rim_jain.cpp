@@ -1,73 +1,56 @@
 #include "bounds/rim_jain.hpp"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <utility>
 
 #include "bounds/first_fit.hpp"
-#include "models/limits.hpp"
 
 namespace supersched {
 
 RimJain::RimJain(const Problem& problem) : problem_(&problem) {
-  // Enough for most blocks, so that the vectors do not grow step by step.
-  const std::size_t pieces = 3 * problem.nodes.size();
-  pieces_.reserve(pieces);
-  sorted_.reserve(pieces);
-  cells_.reserve(4 * pieces);
-}
-
-void RimJain::add(Index node, Cycle head, Cycle tail) {
-  longest_path_ = std::max(longest_path_, head + tail);
-  for (const Reservation& use : problem_->reservations_of(node)) {
-    for (Cycle k = use.offset; k < use.offset + use.length; ++k) add_piece(use, head + k, tail - k);
-  }
-}
-
-void RimJain::add_mirrored(Index node, Cycle head, Cycle tail) {
-  longest_path_ = std::max(longest_path_, head + tail);
-  for (const Reservation& use : problem_->reservations_of(node)) {
-    for (Cycle k = use.offset; k < use.offset + use.length; ++k) add_piece(use, head - k, tail + k);
-  }
+  // This is enough for most blocks, so that the vectors do not grow step by step.
+  layers_.reserve(2 * problem.nodes.size());
+  sorted_.reserve(layers_.capacity());
+  cells_.reserve(layers_.capacity() * problem.capacity.size());
 }
 
 void RimJain::sort_by_falling_tail(Cycle shortest, Cycle longest) {
   cells_.assign(longest - shortest + 2, 0);
-  for (const Piece& piece : pieces_) ++cells_[longest - piece.tail + 1];
+  for (const Layer& layer : layers_) ++cells_[longest - layer.tail + 1];
   std::partial_sum(cells_.begin(), cells_.end(), cells_.begin());
-  sorted_.resize(pieces_.size());
-  for (const Piece& piece : pieces_) sorted_[cells_[longest - piece.tail]++] = piece;
+  sorted_.resize(std::max(sorted_.size(), layers_.size()));
+  for (const Layer& layer : layers_) sorted_[cells_[longest - layer.tail]++] = layer;
   ticks_ += cells_.size() / 4;
 }
 
 Cycle RimJain::bound() {
-  Cycle bound = std::exchange(longest_path_, -kNever);
-  if (pieces_.empty()) return bound;
-  Piece least = pieces_.front();
-  Piece most = least;
-  std::array<Index, limits::kUnitKinds + 2> start{};
-  for (const Piece& piece : pieces_) {
-    least.head = std::min(least.head, piece.head);
-    least.tail = std::min(least.tail, piece.tail);
-    most.head = std::max(most.head, piece.head);
-    most.tail = std::max(most.tail, piece.tail);
-    ++start[piece.resource + 1];
+  Cycle bound = -kNever;
+  if (layers_.empty()) return bound;
+  Layer least = layers_.front();
+  Layer most = least;
+  for (const Layer& layer : layers_) {
+    least.head = std::min(least.head, layer.head);
+    least.tail = std::min(least.tail, layer.tail);
+    most.head = std::max(most.head, layer.head);
+    most.tail = std::max(most.tail, layer.tail);
+    bound = std::max(bound, layer.head + layer.tail);
   }
   sort_by_falling_tail(least.tail, most.tail);
 
-  // A resource's cells cover every head, and one further cycle for each of its pieces.
-  for (Index r = 0; r < problem_->resource_count(); ++r) {
-    start[r + 1] += start[r] + (start[r + 1] > 0 ? most.head - least.head + 1 : 0);
+  // A resource's cells cover every head, and one further cycle for each layer.
+  const std::size_t stride = most.head - least.head + 1 + layers_.size();
+  cells_.assign(stride * problem_->resource_count(), 0);
+  for (const auto& [head, tail, kind, offset] : std::span(sorted_).first(layers_.size())) {
+    for (const Reservation& use : problem_->reservations_of(problem_->kinds[kind])) {
+      if (offset < use.offset || offset >= use.offset + use.length) continue;
+      const Cycle last = fill_cells(&cells_[stride * use.resource], head - least.head, use.amount,
+                                    problem_->capacity[use.resource]);
+      bound = std::max(bound, least.head + last + tail);
+    }
   }
-  cells_.assign(start[problem_->resource_count()], 0);
-  for (const Piece& piece : sorted_) {
-    const Cycle last = fill_cells(cells_.data() + start[piece.resource], piece.head - least.head,
-                                  piece.amount, problem_->capacity[piece.resource]);
-    bound = std::max(bound, least.head + last + piece.tail);
-  }
-  ticks_ += 3 * pieces_.size() + cells_.size() / 16;
-  pieces_.clear();
+  ticks_ += 5 * layers_.size() + cells_.size() / 32;
+  layers_.clear();
   return bound;
 }
 

@@ -12,8 +12,12 @@
 #include <vector>
 
 #include "models/problem.hpp"
+#include "models/technique.hpp"
 
 namespace supersched {
+
+inline constexpr Technique kRimJain{"rim-jain",
+                                    {Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline}};
 
 /// Keep one for many bounds: it reuses its memory.
 class RimJain {
@@ -21,10 +25,12 @@ class RimJain {
   explicit RimJain(const Problem& problem);
 
   /// The node issues in `head` or later, and the target `tail` or more cycles after it.
-  void add(Index node, Cycle head, Cycle tail);
+  void add(Index node, Cycle head, Cycle tail) { add_layers(node, head, tail, 1); }
+
   /// The same with time running backwards: heads are distances to the end of the schedule, and
   /// the target issues `tail` or more cycles before the node.
-  void add_mirrored(Index node, Cycle head, Cycle tail);
+  void add_mirrored(Index node, Cycle head, Cycle tail) { add_layers(node, head, tail, -1); }
+
   /// The target's least cycle, given what was added since the last call.
   Cycle bound();
 
@@ -35,24 +41,31 @@ class RimJain {
   std::uint64_t take_ticks();
 
  private:
-  struct Piece {
+  /// One bound cannot be interrupted, so past this many it leaves out all but each node's first.
+  static constexpr std::size_t kMostLayers = 1 << 19;
+
+  /// All that a node reserves in the cycle that comes `offset` after its issue.
+  struct Layer {
     Cycle head;
     Cycle tail;
-    std::int16_t resource;
-    std::int16_t amount;
+    Index kind;
+    Cycle offset;
   };
 
-  void add_piece(const Reservation& use, Cycle head, Cycle tail) {
-    pieces_.push_back({head, tail, static_cast<std::int16_t>(use.resource),
-                       static_cast<std::int16_t>(use.amount)});
+  void add_layers(Index node, Cycle head, Cycle tail, int direction) {
+    const Index kind = problem_->nodes[node].kind;
+    for (Cycle k = 0; k < problem_->kinds[kind].occupancy; ++k) {
+      if (k > 0 && layers_.size() > kMostLayers) break;
+      layers_.push_back({head + direction * k, tail - direction * k, kind, k});
+    }
   }
+
   void sort_by_falling_tail(Cycle shortest, Cycle longest);
 
   const Problem* problem_;
-  Cycle longest_path_ = -kNever;
   std::uint64_t ticks_ = 0;
-  std::vector<Piece> pieces_;
-  std::vector<Piece> sorted_;
+  std::vector<Layer> layers_;
+  std::vector<Layer> sorted_;
   std::vector<int> cells_;
 };
 

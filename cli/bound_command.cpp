@@ -13,6 +13,7 @@ class BoundCommand final : public Command {
  public:
   void declare(Options& options) override {
     arguments_.declare_machine(options);
+    arguments_.declare_limits(options);
     arguments_.declare_json(options);
     arguments_.declare_inputs(options);
     arguments_.declare_exit_policy(options);
@@ -27,7 +28,7 @@ class BoundCommand final : public Command {
  private:
   [[nodiscard]] Reply bound_task(const Task& task) const {
     const Block block = arguments_.read_block(task);
-    const Result result = bound_block(block, arguments_.machine());
+    const Result result = bound_block(block, arguments_.machine(), task.limits);
     const double bound = result.lower_bound.value_or(0);
     if (!arguments_.json) {
       return {.payload = fmt::format("{}: cost at least {:.10g}\n", printable(block.name), bound)};

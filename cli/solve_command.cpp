@@ -19,6 +19,8 @@ class SolveCommand final : public Command {
     arguments_.declare_inputs(options);
     arguments_.declare_saving(options);
     arguments_.declare_exit_policy(options);
+    options.add("--engine NAME", engine_, "With gecode, only the Gecode model searches")
+        .one_of({"auto", "gecode"});
     options.add("-v,--verbose", verbose_, "Log bounds, better schedules and node counts");
     options.add("--seed N", base_.seed, "For the search's random choices").advanced();
     options
@@ -35,10 +37,12 @@ class SolveCommand final : public Command {
 
   ExitStatus run() override {
     base_.memory_bytes = (static_cast<std::size_t>(megabytes_) << 20) / 2;
+    base_.gecode_only = engine_ == "gecode";
     return run_for_results(
         arguments_,
-        fmt::format("solve seed {} without {}", base_.seed, fmt::join(base_.without, ",")), true,
-        std::bind_front(&SolveCommand::solve_task, this));
+        fmt::format("solve seed {} without {}{}", base_.seed, fmt::join(base_.without, ","),
+                    base_.gecode_only ? " engine gecode" : ""),
+        true, std::bind_front(&SolveCommand::solve_task, this));
   }
 
  private:
@@ -60,6 +64,7 @@ class SolveCommand final : public Command {
 
   BatchArguments arguments_;
   SolveOptions base_;
+  std::string engine_ = "auto";
   int megabytes_ = 500;
   bool verbose_ = false;
 };

@@ -2,15 +2,15 @@
 find_package(Threads REQUIRED)
 find_path(Gecode_INCLUDE_DIR gecode/kernel.hh)
 set(_gecode_libraries "")
-foreach(part int kernel support)
+foreach(part search int kernel support)
   find_library(Gecode_${part}_LIBRARY gecode${part})
   list(APPEND _gecode_libraries ${Gecode_${part}_LIBRARY})
 endforeach()
 
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(
-  Gecode REQUIRED_VARS Gecode_INCLUDE_DIR Gecode_int_LIBRARY Gecode_kernel_LIBRARY
-                       Gecode_support_LIBRARY)
+  Gecode REQUIRED_VARS Gecode_INCLUDE_DIR Gecode_search_LIBRARY Gecode_int_LIBRARY
+                       Gecode_kernel_LIBRARY Gecode_support_LIBRARY)
 
 if(Gecode_FOUND AND NOT TARGET Gecode::Gecode)
   add_library(Gecode::Gecode INTERFACE IMPORTED)

@@ -39,6 +39,7 @@ JsonLine result_to_json(std::string_view name, std::string_view machine, const R
   line.add("name", name).add("machine", machine).add("status", name_of(result.status));
   if (result.cost) line.add("cost", *result.cost);
   if (result.lower_bound) line.add("lower_bound", *result.lower_bound);
+  if (!result.proved_by.empty()) line.add("proved_by", result.proved_by);
   line.add("seconds", result.seconds);
   if (!result.cycles.empty()) line.add("cycles", result.cycles).add("order", result.order);
   return line;
@@ -54,6 +55,7 @@ ResultLine parse_result(const Record& record) {
   if (const auto machine = root.find("machine")) line.machine = machine->text();
   if (const auto cost = root.find("cost")) result.cost = cost->number();
   if (const auto bound = root.find("lower_bound")) result.lower_bound = bound->number();
+  if (const auto by = root.find("proved_by")) result.proved_by = by->text();
   if (const auto seconds = root.find("seconds")) result.seconds = seconds->number();
   if (const auto cycles = root.find("cycles")) result.cycles = cycles->integers();
   if (const auto order = root.find("order")) result.order = order->integers();

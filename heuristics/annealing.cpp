@@ -10,6 +10,7 @@
 
 #include "bounds/lower_bound.hpp"
 #include "heuristics/catalog.hpp"
+#include "heuristics/dhasy_priority.hpp"
 #include "heuristics/placer.hpp"
 #include "heuristics/priorities/priorities.hpp"
 #include "models/pipeline_order.hpp"
@@ -133,10 +134,11 @@ class Annealer {
   /// The cost of `trial_`, whose nodes before `first` keep their cycles.
   Cost place_from(Index first) {
     budget_->charge(ticks_per_move_);
-    placer_.clear();
-    for (Index p = 0; p < first; ++p) placer_.put(trial_[p], cycles_[trial_[p]]);
-    for (Index p = first; p < problem_->size(); ++p) {
-      if (!placer_.place(trial_[p])) return kInfiniteCost;
+    placer_.clear(Deadline(budget_));
+    for (Index p = 0; p < problem_->size(); ++p) {
+      const Index node = trial_[p];
+      if (!(p < first && placer_.put(node, cycles_[node])) && !placer_.place(node))
+        return kInfiniteCost;
     }
     return problem_->cost(placer_.cycles());
   }
@@ -163,14 +165,17 @@ class Annealer {
 
 std::optional<Schedule> anneal(const Problem& problem, const HeuristicOptions& options) {
   Budget budget(options.limits);
-  std::optional<Schedule> start = run_heuristic({.chooser = dhasy_chooser}, problem);
-  if (!start) return std::nullopt;
+  std::optional<Schedule> start =
+      dhasy_schedule(problem, earliest_cycles(problem), Tails(problem, Deadline(&budget)), budget);
+  if (!start && !budget.out_of_time()) start = run_heuristic({.chooser = dhasy_chooser}, problem);
+  if (!start || budget.out_of_time()) return start;
   const Cost bound = lower_bound(
       problem, {.seconds = options.limits.seconds / kBoundPassShare,
                 .work = std::min(options.limits.work / kBoundPassShare, kBoundPassSteps)});
   if (problem.cost(*start) <= bound) return start;
   if (!budget.exhausted()) {
-    std::optional<Schedule> other = run_heuristic(builtin_heuristic("learned"), problem);
+    std::optional<Schedule> other =
+        run_chooser(problem, builtin_heuristic("learned").chooser(problem), Deadline(&budget));
     if (other && problem.cost(*other) < problem.cost(*start)) start = std::move(other);
   }
   return Annealer(problem, std::move(*start), options.seed, budget).run(bound);

@@ -7,6 +7,7 @@
 
 #include "heuristics/annealing.hpp"
 #include "heuristics/learned/learned_heuristics.hpp"
+#include "heuristics/placer.hpp"
 #include "heuristics/priorities/priorities.hpp"
 #include "heuristics/priorities/treegion.hpp"
 
@@ -22,8 +23,10 @@ std::vector<Heuristic> make_catalog() {
        shieh_papachristou_chooser},
       {"dhasy", "dependence height and speculative yield: path lengths weighted by exit",
        dhasy_chooser},
-      {"g-star", "retires first the exits that take fewest cycles for their weight",
-       g_star_chooser},
+      {.name = "g-star",
+       .summary = "retires first the exits that take fewest cycles for their weight",
+       .chooser = g_star_chooser,
+       .supports = kRulesThatGStarIgnores},
       {"speculative-hedge", "the instruction whose delay would hold up the heaviest exits",
        speculative_hedge_chooser},
       {"successive-retirement", "each exit in turn, as soon as possible",
@@ -37,7 +40,8 @@ std::vector<Heuristic> make_catalog() {
   table.push_back(
       {.name = "annealing",
        .summary = "simulated annealing over instruction orders; takes a seed and a limit",
-       .search = anneal});
+       .search = anneal,
+       .supports = kPlacing.supports});
   return table;
 }
 

@@ -1,11 +1,14 @@
 #include "heuristics/dhasy_priority.hpp"
 
+#include "heuristics/list_scheduler.hpp"
+#include "heuristics/placer.hpp"
+
 namespace supersched {
 
 std::vector<Cost> dhasy_priorities(const Problem& problem, std::span<const Cycle> earliest,
-                                   const Tails& tails) {
+                                   const Tails& tails, Deadline deadline) {
   std::vector<Cost> priorities(problem.size());
-  for (Index k = 0; k < count_of(problem.exits); ++k) {
+  for (Index k = 0; k < count_of(problem.exits) && !deadline.passes_after(problem.size()); ++k) {
     const auto [exit, weight] = problem.exits[k];
     if (weight == 0) continue;
     const Cycle lead = earliest[problem.last_exit()] + 1 - earliest[exit];
@@ -15,6 +18,16 @@ std::vector<Cost> dhasy_priorities(const Problem& problem, std::span<const Cycle
     }
   }
   return priorities;
+}
+
+std::optional<Schedule> dhasy_schedule(const Problem& problem, std::span<const Cycle> earliest,
+                                       const Tails& tails, Budget& budget) {
+  const Deadline deadline(&budget);
+  const std::vector<Cost> priorities = dhasy_priorities(problem, earliest, tails, deadline);
+  std::optional<Schedule> schedule = list_schedule_by(
+      problem, [&](Index i) { return priorities[i]; }, deadline);
+  if (schedule || !budget.out_of_time() || ListState(problem).stuck()) return schedule;
+  return Placer(problem, deadline).place_in_source_order();
 }
 
 }  // namespace supersched

@@ -4,13 +4,16 @@
 
 namespace supersched {
 
-std::optional<Schedule> run_chooser(const Problem& problem, const Chooser& choose) {
-  return list_schedule(ListState(problem),
-                       [&](const ListState& state) { return choose(state, state.ready()); });
+std::optional<Schedule> run_chooser(const Problem& problem, const Chooser& choose,
+                                    Deadline deadline) {
+  return list_schedule(
+      ListState(problem), [&](const ListState& state) { return choose(state, state.ready()); },
+      deadline);
 }
 
 std::optional<Schedule> run_heuristic(const Heuristic& heuristic, const Problem& problem,
                                       const HeuristicOptions& options) {
+  if (!Technique{heuristic.name, heuristic.supports}.applies_to(problem)) return std::nullopt;
   if (heuristic.search) return heuristic.search(problem, options);
   if (std::optional<Schedule> schedule = run_chooser(problem, heuristic.chooser(problem))) {
     return schedule;

@@ -28,8 +28,9 @@ Chooser choose_greatest(Priority priority) {
       };
 }
 
-/// The list schedule that a chooser gives; none if its choices break a pin.
-std::optional<Schedule> run_chooser(const Problem& problem, const Chooser& choose);
+/// The list schedule that a chooser gives; none if it breaks a pin or passes the deadline.
+std::optional<Schedule> run_chooser(const Problem& problem, const Chooser& choose,
+                                    Deadline deadline = Deadline());
 
 /// For heuristics that search. List heuristics need none.
 struct HeuristicOptions {
@@ -43,9 +44,12 @@ struct Heuristic {
   std::string summary{};  ///< One line.
   std::function<Chooser(const Problem&)> chooser{};
   std::function<std::optional<Schedule>(const Problem&, const HeuristicOptions&)> search{};
+  /// A chooser that only ranks the ready list is sound wherever the list scheduler is.
+  Rules supports = kListScheduling.supports;
 };
 
-/// A schedule with a cycle for every node. There is none only if no way was found to keep the pins.
+/// A schedule with a cycle for every node. There is none only if no way was found to keep the
+/// pins, or the heuristic does not support one of the problem's rules.
 std::optional<Schedule> run_heuristic(const Heuristic& heuristic, const Problem& problem,
                                       const HeuristicOptions& options = {});
 

@@ -4,6 +4,13 @@
 
 namespace supersched {
 
+namespace {
+
+/// Sorting the nodes and placing each takes about this many ticks for a node.
+constexpr std::uint64_t kTicksToPlaceANode = 30;
+
+}  // namespace
+
 Justifier::Justifier(const Problem& problem, std::uint64_t seed)
     : problem_(&problem),
       random_(seed),
@@ -29,55 +36,36 @@ void Justifier::sort_order(std::span<const Cycle> cycles) {
 
 Schedule Justifier::place_by(std::span<const Cycle> wishes, Budget& budget) {
   sort_order(wishes);
-  placer_.clear();
+  placer_.clear(Deadline(&budget));
   for (const Index i : order_) placer_.place(i);
-  budget.charge(30 * order_.size());
+  budget.charge(kTicksToPlaceANode * order_.size());
   return placer_.cycles();
 }
 
-void Justifier::load(const Schedule& schedule, Budget& budget) {
+void Justifier::push_late(Schedule& schedule, Cycle from, Budget& budget) {
   sort_order(schedule);
   resources_.clear();
   for (const Index i : order_) resources_.reserve(i, schedule[i]);
-  budget.charge(30 * order_.size());
-}
-
-void Justifier::push_late(Schedule& schedule, Cycle from, Budget& budget) {
-  load(schedule, budget);
+  budget.charge(kTicksToPlaceANode * order_.size());
   for (auto i = order_.rbegin(); i != order_.rend() && schedule[*i] >= from && !budget.exhausted();
        ++i) {
     if (stays_[*i] != 0) continue;
-    Cycle cycle = kNever;
-    for (const Arc& arc : problem_->graph.successors(*i))
-      cycle = std::min(cycle, schedule[arc.node] - arc.latency);
-    if (cycle == schedule[*i]) continue;
+    const Cycle latest = problem_->graph.latest_before(*i, schedule, kNever);
+    if (latest == schedule[*i]) continue;
     resources_.release(*i, schedule[*i]);
-    const Cycle latest = cycle;
-    while (!resources_.fits(*i, cycle)) --cycle;
-    resources_.reserve(*i, schedule[*i] = cycle);
-    budget.charge(latest - cycle);
+    resources_.reserve(*i, schedule[*i] = resources_.last_fit(*i, latest));
+    budget.charge(latest - schedule[*i]);
   }
 }
 
-void Justifier::pull_early(Schedule& schedule, Budget& budget) {
-  load(schedule, budget);
-  for (auto i = order_.begin(); i != order_.end() && !budget.exhausted(); ++i) {
-    Cycle cycle = problem_->nodes[*i].release;
-    for (const Arc& arc : problem_->graph.predecessors(*i))
-      cycle = std::max(cycle, schedule[arc.node] + arc.latency);
-    if (cycle == schedule[*i] || problem_->nodes[*i].pinned) continue;
-    resources_.release(*i, schedule[*i]);
-    resources_.reserve(*i, schedule[*i] = resources_.first_fit(*i, cycle));
-    budget.charge(schedule[*i] - cycle);
-  }
-}
-
-void Justifier::justify(Schedule& schedule, Budget& budget) {
+Schedule Justifier::justified(std::span<const Cycle> wishes, Budget& budget) {
+  Schedule schedule = place_by(wishes, budget);
   for (Cost before = kInfiniteCost; problem_->cost(schedule) < before && !budget.exhausted();) {
     before = problem_->cost(schedule);
     push_late(schedule, 1, budget);
-    pull_early(schedule, budget);
+    if (!budget.exhausted()) schedule = place_by(schedule, budget);
   }
+  return schedule;
 }
 
 }  // namespace supersched

@@ -7,14 +7,17 @@
 #include <utility>
 
 #include "heuristics/list_state.hpp"
+#include "models/deadline.hpp"
 
 namespace supersched {
 
 /// Runs to the end. `choose(state)` gives a ready instruction, or nothing to wait a cycle.
-/// There is no schedule only if the choices break a pin.
+/// There is no schedule only if the choices break a pin, or the deadline passes.
 template <class Choose>
-std::optional<Schedule> list_schedule(ListState state, Choose&& choose) {
+std::optional<Schedule> list_schedule(ListState state, Choose&& choose,
+                                      Deadline deadline = Deadline()) {
   while (state.running()) {
+    if (deadline.passes_after(state.ticks_per_step())) return std::nullopt;
     const std::optional<Index> choice = choose(std::as_const(state));
     choice ? state.issue(*choice) : state.wait();
   }
@@ -39,9 +42,11 @@ Index best_by(std::span<const Index> candidates, Priority&& priority) {
 
 /// Always issues the ready instruction with the greatest `priority(node)`.
 template <class Priority>
-std::optional<Schedule> list_schedule_by(const Problem& problem, Priority&& priority) {
-  return list_schedule(ListState(problem),
-                       [&](const ListState& state) { return best_by(state.ready(), priority); });
+std::optional<Schedule> list_schedule_by(const Problem& problem, Priority&& priority,
+                                         Deadline deadline = Deadline()) {
+  return list_schedule(
+      ListState(problem), [&](const ListState& state) { return best_by(state.ready(), priority); },
+      deadline);
 }
 
 }  // namespace supersched

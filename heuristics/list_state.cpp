@@ -13,20 +13,25 @@ class FitByKind {
       : problem_(&problem),
         resources_(&resources),
         cycle_(cycle),
-        kinds_kept_(problem.is_tree() ? 0 : 64) {}
+        kinds_kept_(problem.has(Rule::kTree) ? 0 : 64) {}
 
   bool operator()(Index node) {
     const Index kind = problem_->nodes[node].kind;
-    if (kind >= kinds_kept_) return resources_->fits(node, cycle_);
+    if (kind >= kinds_kept_) return ask_table(node);
     const std::uint64_t bit = std::uint64_t{1} << kind;
     if ((asked_ & bit) == 0) {
       asked_ |= bit;
-      fitting_ |= resources_->fits(node, cycle_) ? bit : 0;
+      fitting_ |= ask_table(node) ? bit : 0;
     }
     return (fitting_ & bit) != 0;
   }
 
  private:
+  [[nodiscard]] bool ask_table(Index node) const {
+    return problem_->has(Rule::kPinsAhead) ? resources_->fits(node, cycle_)
+                                           : resources_->fits_next(node, cycle_);
+  }
+
   const Problem* problem_;
   const ResourceTable* resources_;
   Cycle cycle_;
@@ -50,7 +55,7 @@ ListState::ListState(const Problem& problem)
   }
   if (problem.pipeline) {
     start_pipeline();
-  } else if (problem.has_pins) {
+  } else if (problem.has(Rule::kPins)) {
     place_pins();
   }
   find_ready();
@@ -59,21 +64,27 @@ ListState::ListState(const Problem& problem)
 void ListState::start_pipeline() {
   pipeline_.emplace(*problem_->pipeline);
   available_.clear();
+  // An instruction that would issue before `from` is passed over, and not held back.
+  for (Progress& progress : progress_) progress.earliest = 1;
   for (Index i = 0; i < problem_->size(); ++i) {
     if (problem_->graph.predecessors(i).empty()) make_available(i);
   }
   for (const Index i : problem_->pinned_order) {
-    now_ = pipeline_->first_cycle(timing_of(*problem_, i), operands_ready(*problem_, cycles_, i));
+    now_ = pipeline_->first_cycle(timing_of(*problem_, i), earliest(i));
     stuck_ = progress_[i].waiting > 0 || now_ != problem_->nodes[i].release ||
              (!order_.empty() && !may_follow(*problem_, order_.back(), i));
     if (stuck_) return;
     take(i);
   }
   now_ = problem_->from;
-  // An instruction that would issue too early is passed over, and not held back.
-  for (Index i = 0; i < problem_->size(); ++i) {
-    progress_[i].earliest = operands_ready(*problem_, cycles_, i);
+}
+
+Cycle ListState::operands_ready(Index node) const {
+  Cycle ready = 1;
+  for (const auto [before, latency] : problem_->graph.predecessors(node)) {
+    if (cycles_[before] != kUnscheduled) ready = std::max(ready, cycles_[before] + latency);
   }
+  return ready;
 }
 
 Partial ListState::partial() const {
@@ -169,7 +180,9 @@ Cycle ListState::next_change() const {
   const auto consider = [&](Cycle cycle) { next = cycle > now_ ? std::min(next, cycle) : next; };
   for (const Index node : available_) consider(earliest(node));
   for (Index i = 0; i < problem_->size(); ++i) {
-    if (cycles_[i] != kUnscheduled) consider(cycles_[i] + problem_->kind_of(i).occupancy);
+    if (cycles_[i] == kUnscheduled) continue;
+    consider(cycles_[i] + 1);
+    consider(cycles_[i] + problem_->kind_of(i).occupancy);
   }
   return next;
 }
@@ -184,7 +197,7 @@ void ListState::find_ready() {
     for (Index& node : available_) {
       const Cycle earliest = progress_[node].earliest;
       soonest = std::min(soonest, earliest);
-      if (problem_->has_pins && too_late_for_a_pin(node)) stuck_ = true;
+      if (problem_->has(Rule::kPins) && too_late_for_a_pin(node)) stuck_ = true;
       // Whether a node is ready is hard to predict, so this partition does not branch on it.
       const bool ready = earliest <= now_ && fits(node);
       std::swap(node, available_[ready_count]);
@@ -193,7 +206,7 @@ void ListState::find_ready() {
     ready_count_ = ready_count;
     if (ready_count_ > 0) return;
     // A whole empty cycle that is not the latencies' fault means that a unit is held.
-    const bool held = now_ > start && soonest <= now_ && !problem_->has_pins;
+    const bool held = now_ > start && soonest <= now_;
     now_ = held ? next_change() : std::max(now_ + 1, soonest);
   }
 }

@@ -8,8 +8,12 @@
 #include "models/pipeline.hpp"
 #include "models/problem.hpp"
 #include "models/resource_table.hpp"
+#include "models/technique.hpp"
 
 namespace supersched {
+
+inline constexpr Technique kListScheduling{
+    "list-scheduling", {Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline}};
 
 /// Starts in the problem's `from` cycle, with its pins in place. It always rests in a cycle in
 /// which something is ready, unless it is finished or stuck. Copy it to try a choice out.
@@ -33,6 +37,8 @@ class ListState {
   [[nodiscard]] std::span<const Index> available() const { return available_; }
   /// The first cycle that the node's release and scheduled predecessors allow.
   [[nodiscard]] Cycle earliest(Index node) const { return progress_[node].earliest; }
+  /// The first cycle that its scheduled predecessors alone allow.
+  [[nodiscard]] Cycle operands_ready(Index node) const;
   [[nodiscard]] Index unscheduled_predecessors(Index node) const { return progress_[node].waiting; }
 
   [[nodiscard]] bool finished() const { return available_.empty() && !stuck_; }
@@ -45,6 +51,11 @@ class ListState {
   [[nodiscard]] bool can_wait() const { return can_wait_; }
   /// On a pipeline, whether an available instruction may come next, and would issue after now.
   [[nodiscard]] bool stalls(Index node) const { return cycle_if_next(node) > now_; }
+  /// About what the next decision may cost.
+  [[nodiscard]] std::uint64_t ticks_per_step() const {
+    return (4 * available_.size() + 100) * problem_->tree.path_count();
+  }
+
   /// The choices so far, as pins.
   [[nodiscard]] Partial partial() const;
 

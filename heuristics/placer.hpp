@@ -3,61 +3,94 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <span>
 
+#include "models/deadline.hpp"
+#include "models/limits.hpp"
 #include "models/pipeline_order.hpp"
 #include "models/problem.hpp"
 #include "models/resource_table.hpp"
+#include "models/technique.hpp"
 
 namespace supersched {
+
+inline constexpr Technique kPlacing{"placing",
+                                    {Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline}};
 
 /// Some order of the nodes gives an optimal schedule: that of the cycles in one. On a pipeline
 /// the order is the schedule, and no node goes back to fill a gap.
 class Placer {
  public:
-  /// The pins fit together.
-  explicit Placer(const Problem& problem)
-      : problem_(&problem), pins_(problem), resources_(problem), cycles_(problem.size()) {
-    for (Index i = 0; i < problem.size(); ++i) {
-      if (problem.nodes[i].pinned) pins_.reserve(i, problem.nodes[i].release);
-    }
-    clear();
+  /// The pins fit together. Looking for gaps takes quadratic time on a wide block, so once the
+  /// deadline has passed, each node goes no earlier than the last on its unit and path.
+  explicit Placer(const Problem& problem, Deadline deadline = Deadline())
+      : problem_(&problem), deadline_(deadline), resources_(problem), cycles_(problem.size()) {
+    start();
   }
 
   /// Takes away everything but the pins.
-  void clear() {
-    resources_ = pins_;
-    if (problem_->pipeline) run_.emplace(*problem_);
+  void clear(Deadline deadline = Deadline()) {
+    deadline_ = deadline;
+    last_on_unit_ = {};
+    resources_.clear();
+    start();
   }
 
-  /// Gives a node, after its predecessors, the first cycle that they and the resources allow.
-  /// False if the node is pinned and they are too late for it.
-  bool place(Index node) {
+  /// Gives a node, after its predecessors, the first cycle from `first` on that they and the
+  /// resources allow. False if that breaks a pin, or on a pipeline the problem's `from`.
+  bool place(Index node, Cycle first = 1) {
     if (run_) return run_->place(node);
     const Node& facts = problem_->nodes[node];
-    Cycle cycle = facts.release;
-    for (const Arc& arc : problem_->graph.predecessors(node)) {
-      cycle = std::max(cycle, cycles_[arc.node] + arc.latency);
-    }
+    const Cycle cycle =
+        problem_->graph.earliest_after(node, cycles_, std::max(first, facts.release));
     if (facts.pinned && cycle > facts.release) return false;
-    put(node, facts.pinned ? cycle : resources_.first_fit(node, cycle));
-    return true;
+    if (facts.pinned) return put(node, cycle);
+    if (deadline_.passed() && !problem_->on_path_to(last_placed_, node)) last_on_unit_ = {};
+    last_placed_ = node;
+    Cycle& last = last_on_unit_[problem_->kind_of(node).unit + 1];
+    const Cycle fit = resources_.first_fit(
+        node, deadline_.passed() && problem_->is_real(node) ? std::max(cycle, last) : cycle);
+    last = std::max(last, fit);
+    deadline_.passes_after(
+        static_cast<std::uint64_t>(fit - cycle + problem_->kind_of(node).occupancy) *
+        problem_->tree.path_count());
+    return put(node, fit);
   }
 
-  /// Gives a node a cycle that is known to be free.
-  void put(Index node, Cycle cycle) {
-    if (run_) return static_cast<void>(run_->place(node));
+  /// Gives a node a cycle that is known to be free, in any order. False on a pipeline, where only
+  /// its place in the order can give it one.
+  bool put(Index node, Cycle cycle) {
+    if (run_) return false;
     cycles_[node] = cycle;
     if (!problem_->nodes[node].pinned) resources_.reserve(node, cycle);
+    return true;
   }
 
   /// Those of the nodes placed since clear() are meaningful.
   [[nodiscard]] const Schedule& cycles() const { return run_ ? run_->cycles() : cycles_; }
 
+  /// Places every node in the graph's order. There is no schedule only if a pin was broken.
+  [[nodiscard]] std::optional<Schedule> place_in_source_order() && {
+    for (const Index i : problem_->graph.order()) {
+      if (!place(i)) return std::nullopt;
+    }
+    return run_ ? Schedule(run_->cycles()) : std::move(cycles_);
+  }
+
  private:
+  void start() {
+    if (problem_->has(Rule::kPipeline)) return static_cast<void>(run_.emplace(*problem_));
+    for (Index i = 0; problem_->has(Rule::kPins) && i < problem_->size(); ++i) {
+      if (problem_->nodes[i].pinned) resources_.reserve(i, problem_->nodes[i].release);
+    }
+  }
+
   const Problem* problem_;
-  ResourceTable pins_;
+  Deadline deadline_;
+  std::array<Cycle, limits::kUnitKinds + 2> last_on_unit_{};  // Shifted by one, for kNoUnit.
+  Index last_placed_ = 0;
   ResourceTable resources_;
   Schedule cycles_;
   std::optional<PipelineRun> run_;

@@ -27,8 +27,10 @@ class PinSearch {
     urgency_.assign(deadlines_.begin(), deadlines_.end());
   }
 
-  std::optional<Problem> run() {
+  std::optional<Problem> run(Deadline deadline) {
     for (int attempt = 1; attempt <= kPinAttempts; ++attempt) {
+      if (deadline.passes_after(problem_->horizon() + problem_->graph.edge_count())) break;
+      placer_.clear(deadline);
       const std::optional<Index> late = first_late();
       if (!late) return pinned_as_placed();
       urgency_[*late] -= (1 + fraction()) * (placer_.cycles()[*late] - deadlines_[*late]);
@@ -52,7 +54,6 @@ class PinSearch {
     }
     std::vector<Index> order = awaited_;
     std::ranges::stable_sort(order, {}, [&](Index i) { return urgency_[i]; });
-    placer_.clear();
     for (const Index i : order) {
       if (!placer_.place(i) || placer_.cycles()[i] > deadlines_[i]) return i;
     }
@@ -77,11 +78,12 @@ class PinSearch {
 
 }  // namespace
 
-std::optional<Problem> secure_pins(const Problem& problem) {
+std::optional<Problem> secure_pins(const Problem& problem, Deadline deadline) {
+  if (!kSecuringPins.applies_to(problem)) return std::nullopt;
   std::vector<Cycle> deadlines = latest_cycles(problem);
   const bool paths_fit = std::ranges::equal(earliest_cycles(problem), deadlines, std::less_equal{});
   if (!paths_fit || ListState(problem).stuck()) return std::nullopt;
-  return PinSearch(problem, std::move(deadlines)).run();
+  return PinSearch(problem, std::move(deadlines)).run(deadline);
 }
 
 }  // namespace supersched

@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "heuristics/learned/network/shortlist.hpp"
-#include "solver/labels/judge.hpp"
+#include "solver/labels/labeller.hpp"
 
 namespace supersched {
 namespace {
@@ -29,9 +29,9 @@ float margin_of(const Example& example, const Scores& scores) {
 std::pair<RolloutCounts, std::vector<Example>> roll_out(const Problem& problem,
                                                         const Network* network,
                                                         const SolveOptions& options, Draw& draw) {
-  Judge judge(problem, options);
-  if (judge.root().status() != Status::kOptimal) return {};
-  const ListState& state = judge.state();
+  Labeller labeller(problem, options);
+  if (labeller.root().status() != Status::kOptimal) return {};
+  const ListState& state = labeller.state();
   RolloutCounts counts{.solved_blocks = 1};
   std::vector<Example> examples;
   Shortlister shortlister;
@@ -39,7 +39,7 @@ std::pair<RolloutCounts, std::vector<Example>> roll_out(const Problem& problem,
     Example example{describe_decision(state, shortlister.exits(), shortlist)};
     bool all_known = true;
     for (Index c = 0; c < shortlist.size; ++c) {
-      const Label label = judge.label(shortlist.options[c]);
+      const Label label = labeller.label(shortlist.options[c]);
       example.optimal |= static_cast<unsigned>(label == Label::kOptimal) << c;
       all_known = all_known && label != Label::kUnknown;
     }
@@ -54,12 +54,12 @@ std::pair<RolloutCounts, std::vector<Example>> roll_out(const Problem& problem,
     }
     return network != nullptr || example.optimal == 0 ? best : std::countr_zero(example.optimal);
   };
-  while (judge.running()) {
+  while (labeller.running()) {
     const Shortlist shortlist = shortlister(state, state.ready());
-    judge.take(shortlist.options[shortlist.size == 1 ? 0 : decide(shortlist)]);
+    labeller.take(shortlist.options[shortlist.size == 1 ? 0 : decide(shortlist)]);
   }
   counts.missed_blocks =
-      state.finished() && problem.cost(state.cycles()) == judge.root().cost ? 0 : 1;
+      state.finished() && problem.cost(state.cycles()) == labeller.root().cost ? 0 : 1;
   return {counts, std::move(examples)};
 }
 

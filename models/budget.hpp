@@ -45,6 +45,14 @@ class Budget {
     return exhausted_;
   }
 
+  /// Reads the clock now, and passes over the limit on work.
+  [[nodiscard]] bool out_of_time() {
+    const bool out = seconds() >= limits_.seconds ||
+                     (limits_.cancel != nullptr && limits_.cancel->load(std::memory_order_relaxed));
+    exhausted_ = exhausted_ || out;
+    return out;
+  }
+
   [[nodiscard]] std::uint64_t ticks() const { return ticks_; }
   [[nodiscard]] std::uint64_t steps() const { return ticks_ / kTicksPerStep; }
   [[nodiscard]] double seconds() const { return since_.seconds(); }
@@ -55,8 +63,7 @@ class Budget {
 
   void look() {
     next_look_ = ticks_ + kTicksPerLook;
-    exhausted_ = exhausted_ || steps() >= limits_.work || seconds() >= limits_.seconds ||
-                 (limits_.cancel != nullptr && limits_.cancel->load(std::memory_order_relaxed));
+    exhausted_ = exhausted_ || steps() >= limits_.work || out_of_time();
   }
 
   Limits limits_;

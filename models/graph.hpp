@@ -28,6 +28,43 @@ class Graph {
   /// Every node, each after its predecessors; source order if that is such an order.
   [[nodiscard]] std::span<const Index> order() const { return order_; }
 
+  /// The first cycle from `cycle` on that the `cycles` of the node's predecessors allow.
+  [[nodiscard]] Cycle earliest_after(Index node, std::span<const Cycle> cycles, Cycle cycle) const {
+    for (const Arc& arc : predecessors(node))
+      cycle = std::max(cycle, cycles[arc.node] + arc.latency);
+    return cycle;
+  }
+
+  /// The last cycle up to `cycle` that the `cycles` of the node's successors allow.
+  [[nodiscard]] Cycle latest_before(Index node, std::span<const Cycle> cycles, Cycle cycle) const {
+    for (const Arc& arc : successors(node)) cycle = std::min(cycle, cycles[arc.node] - arc.latency);
+    return cycle;
+  }
+
+  /// Raises each entry until it is no less than a predecessor's plus the latency.
+  void raise_forwards(std::span<Cycle> heads) const {
+    for (const Index i : order_) heads[i] = earliest_after(i, heads, heads[i]);
+  }
+
+  /// Lowers each entry until it is no more than a successor's minus the latency.
+  void lower_backwards(std::span<Cycle> deadlines) const {
+    for (auto i = order_.rbegin(); i != order_.rend(); ++i) {
+      deadlines[*i] = latest_before(*i, deadlines, deadlines[*i]);
+    }
+  }
+
+  /// Raises each entry until it is no less than a successor's plus the latency. A negative entry
+  /// stands for no path, and raises nothing.
+  void raise_backwards(std::span<Cycle> tails) const {
+    for (Index place = size() - 1; place >= 0; --place) {
+      const Cycle tail = tails[order_[place]];
+      if (tail < 0) continue;
+      for (const Arc& arc : predecessors(order_[place])) {
+        tails[arc.node] = std::max(tails[arc.node], tail + arc.latency);
+      }
+    }
+  }
+
   /// Gives each edge the latency `latency_of(edge)`.
   template <class LatencyOf>
   void set_latencies(LatencyOf latency_of) {

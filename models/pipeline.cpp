@@ -5,14 +5,6 @@
 
 namespace supersched {
 
-Cycle operands_ready(const Problem& problem, std::span<const Cycle> cycles, Index node) {
-  Cycle ready = 1;
-  for (const Arc& arc : problem.graph.predecessors(node)) {
-    if (cycles[arc.node] != kUnscheduled) ready = std::max(ready, cycles[arc.node] + arc.latency);
-  }
-  return ready;
-}
-
 PipelineState::PipelineState(const Pipeline& pipeline)
     : pipeline_(&pipeline), slots_(pipeline.width) {
   for (Index group = 0; group < count_of(pipeline.groups); ++group) start_round(group);

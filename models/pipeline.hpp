@@ -59,12 +59,9 @@ inline const Timing& timing_of(const Problem& problem, Index node) {
 
 /// Whether the joins let `next` come directly after `last`.
 inline bool may_follow(const Problem& problem, Index last, Index next) {
-  const bool bound = last + 1 < problem.size() && problem.nodes[last + 1].joined;
-  return next == last + 1 || !(bound || problem.nodes[next].joined);
+  const Index follower = problem.nodes[last].follower;
+  return follower == kNoNode ? !problem.nodes[next].joined : next == follower;
 }
-
-/// The first cycle that the node's scheduled predecessors allow.
-Cycle operands_ready(const Problem& problem, std::span<const Cycle> cycles, Index node);
 
 /// Who picks a group's member.
 enum class Picks : std::uint8_t {

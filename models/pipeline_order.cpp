@@ -55,7 +55,7 @@ class OrderFinder {
            std::ranges::all_of(problem_.graph.predecessors(node),
                                [&](const Arc& arc) { return issued_[arc.node] != 0; }) &&
            end.state.first_cycle(timing_of(problem_, node),
-                                 operands_ready(problem_, cycles_, node)) == cycles_[node];
+                                 problem_.graph.earliest_after(node, cycles_, 1)) == cycles_[node];
   }
 
   // NOLINTNEXTLINE(misc-no-recursion): as deep as the machine is wide.
@@ -89,11 +89,11 @@ class OrderFinder {
 PipelineRun::PipelineRun(const Problem& problem)
     : problem_(&problem), state_(*problem.pipeline), cycles_(problem.size(), kUnscheduled) {
   for (const Index node : problem.pinned_order) issue(node);
-  if (problem.has_pins) place(problem.pinned_order.back());
+  if (!problem.pinned_order.empty()) place(problem.pinned_order.back());
 }
 
 void PipelineRun::issue(Index node) {
-  cycles_[node] = operands_ready(*problem_, cycles_, node);
+  cycles_[node] = problem_->graph.earliest_after(node, cycles_, 1);
   if (!problem_->is_real(node)) return;
   const Timing& timing = timing_of(*problem_, node);
   cycles_[node] = state_.first_cycle(timing, cycles_[node]);
@@ -102,9 +102,9 @@ void PipelineRun::issue(Index node) {
 }
 
 bool PipelineRun::place(Index node) {
-  do {
+  for (; node != kNoNode; node = problem_->nodes[node].follower) {
     if (cycles_[node] == kUnscheduled) issue(node);
-  } while (++node < problem_->size() && problem_->nodes[node].joined);
+  }
   return valid_;
 }
 
@@ -123,7 +123,7 @@ std::optional<std::vector<Index>> pipeline_order(const Problem& problem,
   if (!order) return std::nullopt;
   for (const Index node : problem.graph.order()) {
     if (problem.is_real(node)) continue;
-    if (cycles[node] != operands_ready(problem, cycles, node)) return std::nullopt;
+    if (cycles[node] != problem.graph.earliest_after(node, cycles, 1)) return std::nullopt;
     if (node < problem.instruction_count) order->push_back(node);
   }
   std::ranges::stable_sort(*order, {}, [&](Index i) { return cycles[i]; });

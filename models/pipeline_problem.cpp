@@ -31,6 +31,7 @@ PipelineBuilder::PipelineBuilder(Problem& problem, const Block& block, const Mac
     }
   }
   problem.pipeline = pipeline_;
+  problem.rules.set(Rule::kPipeline, true);
 }
 
 std::vector<UnitHold> PipelineBuilder::holds_of(const PipelineNeeds& needs) const {
@@ -97,7 +98,9 @@ void PipelineBuilder::add_joins(std::vector<Edge>& edges) const {
   std::vector<Index> first(problem_->size());
   for (Index i = 0; i < problem_->size(); ++i) {
     first[i] = problem_->nodes[i].joined ? first[i - 1] : i;
-    if (first[i] != i) edges.push_back({i - 1, i, 0});
+    if (first[i] == i) continue;
+    edges.push_back({i - 1, i, 0});
+    problem_->nodes[i - 1].follower = i;
   }
   for (std::size_t k = edges.size(); k-- > 0;) {
     const Edge edge = edges[k];

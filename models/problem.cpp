@@ -139,6 +139,7 @@ void add_tree(Problem& problem, const Block& block, std::vector<Edge>& edges) {
     if (tree.segments[s].subtree_end == s + 1) edges.push_back({tree.segments[s].end, exit, 0});
   }
   problem.tree = std::move(tree);
+  problem.rules.set(Rule::kTree, true);
 }
 
 std::vector<Edge> add_exits(Problem& problem, const Block& block) {
@@ -206,23 +207,34 @@ Cycle Problem::horizon() const {
 
 void Problem::pin(const Partial& partial) {
   from = partial.from;
-  has_pins = false;
   for (Index i = 0; i < instruction_count; ++i) {
     const Cycle cycle = partial.cycles.empty() ? kUnscheduled : partial.cycles[i];
     nodes[i].pinned = cycle != kUnscheduled;
     nodes[i].release = nodes[i].pinned ? cycle : from;
-    has_pins = has_pins || nodes[i].pinned;
+  }
+  const auto is_free = [&](const Arc& arc) { return !nodes[arc.node].pinned; };
+  rules = rules.without({Rule::kPins, Rule::kPinsAhead});
+  for (Index i = 0; i < instruction_count; ++i) {
+    if (!nodes[i].pinned) continue;
+    rules.set(Rule::kPins, true);
+    if (nodes[i].release > from || std::ranges::any_of(graph.predecessors(i), is_free)) {
+      rules.set(Rule::kPinsAhead, true);
+    }
   }
   if (pipeline) order_pins(*this, partial.order);
 }
 
+Partial Problem::pins() const {
+  Partial partial{from, Schedule(size(), kUnscheduled), pinned_order};
+  for (Index i = 0; i < size(); ++i) {
+    if (nodes[i].pinned) partial.cycles[i] = nodes[i].release;
+  }
+  return partial;
+}
+
 Schedule Problem::for_all_nodes(Schedule cycles) const {
   if (count_of(cycles) == size()) return cycles;
-  Cycle end = 1;
-  for (const Arc& arc : graph.predecessors(last_exit())) {
-    end = std::max(end, cycles[arc.node] + arc.latency);
-  }
-  cycles.push_back(end);
+  cycles.push_back(graph.earliest_after(last_exit(), cycles, 1));
   return cycles;
 }
 

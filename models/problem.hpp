@@ -18,6 +18,7 @@
 #include "models/block.hpp"
 #include "models/graph.hpp"
 #include "models/machine.hpp"
+#include "models/rules.hpp"
 #include "models/tree.hpp"
 
 namespace supersched {
@@ -50,7 +51,8 @@ struct Node {
   Cycle release;  ///< The first cycle allowed: its pin, or the block's `from`.
   bool pinned;    ///< It issues in exactly `release`.
   InstructionType type = InstructionType::kBranch;
-  bool joined = false;  ///< On a pipeline, it comes directly after the node numbered one less.
+  bool joined = false;       ///< On a pipeline, it comes directly after the node that it follows.
+  Index follower = kNoNode;  ///< The node that is joined to this one.
 };
 
 struct Problem {
@@ -67,7 +69,7 @@ struct Problem {
   /// the only one to run out is reserved by nothing.
   std::vector<int> capacity;
   Cycle from = 1;
-  bool has_pins = false;
+  Rules rules;
   /// Empty unless paths fork. Then capacities hold on each path, among the nodes that land on it.
   Tree tree;
   /// Null unless the machine is in order.
@@ -75,12 +77,15 @@ struct Problem {
   /// On a pipeline, the pinned nodes in the order in which they issue, before all others.
   std::vector<Index> pinned_order;
 
-  [[nodiscard]] bool is_tree() const { return !tree.segments.empty(); }
+  /// Empty, or a valid schedule that a checked build lets no deduction cut off.
+  Schedule known_schedule;
+
+  [[nodiscard]] bool has(Rule rule) const { return rules.has(rule); }
   /// Whether `node` is on every path through `other`'s segment, whenever it issues. The nodes for
   /// which this holds, with one `other`, compete for resources as they would in a superblock.
   [[nodiscard]] bool on_path_to(Index node, Index other) const {
-    return !is_tree() || (node < instruction_count && other < instruction_count &&
-                          tree.leads_to(tree.home[node], tree.home[other]));
+    return !has(Rule::kTree) || (node < instruction_count && other < instruction_count &&
+                                 tree.leads_to(tree.home[node], tree.home[other]));
   }
   /// False for markers and the artificial exit. On a pipeline they take no place in the order, and
   /// come as soon as their edges allow.
@@ -104,6 +109,9 @@ struct Problem {
   [[nodiscard]] Cycle horizon() const;
   /// Replaces the pins. `partial.cycles` may leave out the artificial exit.
   void pin(const Partial& partial);
+  /// The present pins, with a cycle for every node.
+  [[nodiscard]] Partial pins() const;
+
   /// A schedule of the block's instructions, with the artificial exit's cycle added if need be.
   [[nodiscard]] Schedule for_all_nodes(Schedule cycles) const;
 };

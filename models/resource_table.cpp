@@ -2,27 +2,17 @@
 
 namespace supersched {
 
-const Segment& ResourceTable::landing(Index node, Cycle cycle) const {
-  const Tree& tree = problem_->tree;
-  return tree.segments[tree.landing(node, cycle, [&](Index s) { return end_cycles_[s]; })];
+Index ResourceTable::landing(Index node, Cycle cycle) const {
+  return problem_->tree.landing(node, cycle, [&](Index s) { return end_cycles_[s]; });
 }
 
 Cycle ResourceTable::pin_of(Index node) const {
   return problem_->nodes[node].pinned ? problem_->nodes[node].release : kNever;
 }
 
-bool ResourceTable::fits_in_tree(Index node, Cycle cycle) const {
-  if (node >= problem_->instruction_count) return true;
-  const Segment& segment = landing(node, cycle);
-  for (Index path = segment.first_path; path < segment.first_path + segment.path_count; ++path) {
-    if (!fits_on_path(node, cycle, path * problem_->resource_count())) return false;
-  }
-  return true;
-}
-
 void ResourceTable::add_in_tree(Index node, Cycle cycle, int sign) {
   if (node >= problem_->instruction_count) return;
-  const Segment& segment = landing(node, cycle);
+  const Segment& segment = problem_->tree.segments[landing(node, cycle)];
   for (Index path = segment.first_path; path < segment.first_path + segment.path_count; ++path) {
     add_on_path(node, cycle, path * problem_->resource_count(), sign);
   }

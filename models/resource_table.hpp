@@ -18,7 +18,7 @@ class ResourceTable {
   explicit ResourceTable(const Problem& problem)
       : problem_(&problem), width_(problem.resource_count() * problem.tree.path_count()) {
     grow(2 * problem.size() / problem.tree.path_count() + kSpareCycles);
-    if (problem.is_tree()) forget_ends();
+    if (problem.has(Rule::kTree)) forget_ends();
   }
 
   /// In a tree, on the preferred path.
@@ -26,15 +26,19 @@ class ResourceTable {
     return cycle < cycles_ ? taken_[cell_at(resource, cycle)] : 0;
   }
 
-  [[nodiscard]] bool fits(Index node, Cycle cycle) const {
-    return problem_->is_tree() ? fits_in_tree(node, cycle) : fits_on_path(node, cycle, 0);
+  [[nodiscard]] bool fits(Index node, Cycle cycle) const { return skip<1>(node, cycle) == cycle; }
+
+  /// The same where nothing was reserved in a later cycle. What is taken then only ever ends, so a
+  /// reservation that fits in its first cycle fits in all.
+  [[nodiscard]] bool fits_next(Index node, Cycle cycle) const {
+    return skip<1>(node, cycle, 1) == cycle;
   }
 
   /// The first cycle from `cycle` on in which the node fits.
-  [[nodiscard]] Cycle first_fit(Index node, Cycle cycle) const {
-    while (!fits(node, cycle)) ++cycle;
-    return cycle;
-  }
+  [[nodiscard]] Cycle first_fit(Index node, Cycle cycle) const { return fit<1>(node, cycle); }
+
+  /// The last cycle up to `cycle` in which the node fits. There must be one.
+  [[nodiscard]] Cycle last_fit(Index node, Cycle cycle) const { return fit<-1>(node, cycle); }
 
   void reserve(Index node, Cycle cycle) {
     const Cycle end = cycle + problem_->kind_of(node).occupancy;
@@ -44,7 +48,7 @@ class ResourceTable {
   void release(Index node, Cycle cycle) { add(node, cycle, -1); }
   void clear() {
     std::ranges::fill(taken_, 0);
-    if (problem_->is_tree()) forget_ends();
+    if (problem_->has(Rule::kTree)) forget_ends();
   }
 
  private:
@@ -59,19 +63,46 @@ class ResourceTable {
     taken_.resize(static_cast<std::size_t>(cycles) * width_);
   }
 
+  template <int kDirection>
+  [[nodiscard]] Cycle fit(Index node, Cycle cycle) const {
+    for (Cycle next = 0; (next = skip<kDirection>(node, cycle)) != cycle;) cycle = next;
+    return cycle;
+  }
+
+  /// `cycle` if the node fits there, and otherwise the next that is clear of what is in its way.
+  /// Only `reach` cycles of each reservation are looked at.
+  template <int kDirection>
+  [[nodiscard]] Cycle skip(Index node, Cycle cycle, Cycle reach = kNever) const {
+    if (!problem_->has(Rule::kTree)) return skip_on_path<kDirection>(node, cycle, reach, 0);
+    if (node >= problem_->instruction_count) return cycle;
+    const Index s = landing(node, cycle);
+    const Segment& segment = problem_->tree.segments[s];
+    for (Index path = segment.first_path; path < segment.first_path + segment.path_count; ++path) {
+      const Cycle next =
+          skip_on_path<kDirection>(node, cycle, reach, path * problem_->resource_count());
+      // Once its segment has ended, the node lands lower, and this path may be out of its way.
+      if (next != cycle)
+        return s == problem_->tree.home[node] ? next : std::min(next, end_cycles_[s] + 1);
+    }
+    return cycle;
+  }
+
   /// `column` is that of the path's first resource.
-  [[nodiscard]] bool fits_on_path(Index node, Cycle cycle, Index column) const {
+  template <int kDirection>
+  [[nodiscard]] Cycle skip_on_path(Index node, Cycle cycle, Cycle reach, Index column) const {
     for (const Reservation& use : problem_->reservations_of(node)) {
       const int room = problem_->capacity[use.resource] - use.amount;
-      for (Cycle c = cycle + use.offset; c < cycle + use.offset + use.length; ++c) {
-        if (taken(column + use.resource, c) > room) return false;
+      for (Cycle k = 0; k < std::min(use.length, reach); ++k) {
+        const Cycle part = kDirection > 0 ? k : use.length - 1 - k;
+        if (taken(column + use.resource, cycle + use.offset + part) > room)
+          return cycle + kDirection * (k + 1);
       }
     }
-    return true;
+    return cycle;
   }
 
   void add(Index node, Cycle cycle, int sign) {
-    problem_->is_tree() ? add_in_tree(node, cycle, sign) : add_on_path(node, cycle, 0, sign);
+    problem_->has(Rule::kTree) ? add_in_tree(node, cycle, sign) : add_on_path(node, cycle, 0, sign);
   }
 
   void add_on_path(Index node, Cycle cycle, Index column, int sign) {
@@ -83,8 +114,7 @@ class ResourceTable {
     }
   }
 
-  [[nodiscard]] bool fits_in_tree(Index node, Cycle cycle) const;
-  [[nodiscard]] const Segment& landing(Index node, Cycle cycle) const;
+  [[nodiscard]] Index landing(Index node, Cycle cycle) const;
   [[nodiscard]] Cycle pin_of(Index node) const;
   void add_in_tree(Index node, Cycle cycle, int sign);
   void forget_ends();

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -38,6 +39,8 @@ struct Result {
   double seconds = 0;
   Schedule cycles{};           ///< Empty if there is no schedule.
   std::vector<Index> order{};  ///< An order to emit the instructions: by cycle, and along edges.
+  /// For a proof: "bound" if it took no search, "gecode", or the name of a special search.
+  std::string proved_by{};
 };
 
 }  // namespace supersched

@@ -9,6 +9,8 @@ namespace supersched {
 /// An instruction's position in its block, from 0.
 using Index = std::int32_t;
 
+inline constexpr Index kNoNode = -1;
+
 /// A clock cycle, from 1, or a number of cycles.
 using Cycle = std::int32_t;
 

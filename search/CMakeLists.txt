@@ -1,2 +1,2 @@
 supersched_layer(search)
-target_link_libraries(supersched_search PUBLIC supersched_cp PRIVATE Gecode::Gecode)
+target_link_libraries(supersched_search PUBLIC supersched_heuristics)

@@ -1,2 +1,2 @@
 supersched_layer(solver)
-target_link_libraries(supersched_solver PUBLIC supersched_search)
+target_link_libraries(supersched_solver PUBLIC supersched_cp supersched_search)

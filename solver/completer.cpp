@@ -1,56 +1,61 @@
-// Most questions go to one search whose nogoods all of them share. That search can have no
+// Most questions go to one prover, whose nogoods all of them share. That prover can have no
 // dominance edges, which hold only from the state that they were derived for. So a question that it
 // does not decide quickly goes to the whole solver, with the state as its pins.
 #include "solver/completer.hpp"
 
-#include "cp/first_schedules.hpp"
-#include "search/cycles/applicability.hpp"
-#include "search/cycles/plain_search.hpp"
-#include "search/orders/search.hpp"
+#include "solver/portfolio.hpp"
 #include "solver/stages.hpp"
+#include "solver/strategies/close_gap.hpp"
 
 namespace supersched {
-struct Completer::State {
-  const Problem& problem;
-  Settings settings;
-  std::optional<Problem> pinned{};
-  std::optional<cycles::PlainSearch> shared{};
-  std::optional<pipeline::Search> orders{};
+namespace {
 
-  Solution complete(const Partial& partial, Budget& budget, Solution known,
-                    std::optional<Cost> target) {
-    if (!pinned) pinned = problem;
-    pinned->pin(partial);
-    Incumbent incumbent(*pinned, std::move(known), {}, target);
-    if (!target) settle_quickly(*pinned, incumbent, budget);
-    if (incumbent.done()) return std::move(incumbent).take();
-    if (problem.pipeline) {
-      if (!orders) orders.emplace(Refined(problem, settings, budget), settings);
-      orders->improve(*pinned, incumbent, budget);
-      return std::move(incumbent).take();
-    }
-    if (cycles::takes_block(*pinned) && cycles::pins_are_past(*pinned)) {
-      if (!shared) shared.emplace(Refined(problem, settings, budget), settings, budget);
-      // About what setting up the whole solver would cost.
-      const auto size = static_cast<std::uint64_t>(problem.size());
-      shared->improve(*pinned, incumbent, Slice(budget).first(20 * (size + 50) * (size + 50)));
-    }
-    if (!incumbent.done()) run_stages(*pinned, incumbent, settings, 1, budget);
-    return std::move(incumbent).take();
-  }
-};
+/// About what setting up the whole solver would cost.
+std::uint64_t ticks_for_shared_prover(const Problem& problem) {
+  constexpr std::uint64_t kTicksPerPair = 20;
+  constexpr std::uint64_t kOverheadInNodes = 50;
+  const std::uint64_t size = problem.size() + kOverheadInNodes;
+  return kTicksPerPair * size * size;
+}
+
+}  // namespace
 
 Completer::Completer(const Problem& problem, const SolveOptions& options)
-    : state_(new State{problem, Settings(options).share(2)}) {}
-
-Completer::~Completer() = default;
+    : problem_(&problem), settings_(settings_of(options).share(2)), pinned_(problem, settings_) {}
 
 Solution Completer::best(const Partial& partial, Budget& budget, Solution known) {
-  return state_->complete(partial, budget, std::move(known), std::nullopt);
+  return complete(partial, budget, std::move(known), std::nullopt);
 }
 
 Solution Completer::reach(const Partial& partial, Cost target, Budget& budget) {
-  return state_->complete(partial, budget, {}, target);
+  return complete(partial, budget, {}, target);
+}
+
+Solution Completer::complete(const Partial& partial, Budget& budget, Solution known,
+                             std::optional<Cost> target) {
+  Problem& problem = pinned_.problem;
+  problem.pin(partial);
+  Incumbent incumbent(problem, std::move(known), {}, target);
+  const auto settle = [&] {
+    pinned_.heads = earliest_cycles(problem);
+    settle_quickly(pinned_, incumbent, settings_, budget);
+  };
+  // A caller with a target has tried the cheap ways already.
+  target ? refute_broken_pins(problem, incumbent) : settle();
+  if (incumbent.done() || budget.exhausted()) return std::move(incumbent).take();
+
+  if (const Engine& engine = choose_engine(problem, settings_); &engine != engine_) {
+    if (!bounded_) bounded_.emplace(*problem_, settings_, budget);
+    engine_ = &engine;
+    prover_ = engine.make(*bounded_, settings_, budget);
+  }
+  prover_->start_from(problem);
+  close_gap(*prover_, *engine_, incumbent, Aim::kAnyBetter,
+            Slice(budget).first(ticks_for_shared_prover(problem)));
+
+  if (target && !incumbent.done() && !budget.exhausted()) settle();
+  run_later_stages(pinned_, incumbent, settings_, 1, budget);
+  return std::move(incumbent).take();
 }
 
 }  // namespace supersched

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
-#include "cp/solver.hpp"
+#include "bounds/prover.hpp"
+#include "solver/solver.hpp"
 
 namespace supersched {
 
@@ -13,11 +15,8 @@ namespace supersched {
 /// whose predecessors are all pinned: the states that a list scheduler reaches.
 class Completer {
  public:
-  /// The problem outlives it. Of `options`, the limits and threads are not used.
+  /// The problem and the options outlive it. Of `options`, the limits and threads are not used.
   Completer(const Problem& problem, const SolveOptions& options);
-  Completer(const Completer&) = delete;
-  Completer& operator=(const Completer&) = delete;
-  ~Completer();
 
   /// Improves on `known`, which is trusted, until it is proved or the budget runs out.
   Solution best(const Partial& partial, Budget& budget, Solution known = {});
@@ -27,8 +26,15 @@ class Completer {
   Solution reach(const Partial& partial, Cost target, Budget& budget);
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  Solution complete(const Partial& partial, Budget& budget, Solution known,
+                    std::optional<Cost> target);
+
+  const Problem* problem_;
+  Settings settings_;
+  BoundedProblem pinned_;                  // It has the pins of the question in hand.
+  std::optional<BoundedProblem> bounded_;  // It has only the problem's own.
+  const Engine* engine_ = nullptr;
+  std::unique_ptr<Prover> prover_;
 };
 
 }  // namespace supersched

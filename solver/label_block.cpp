@@ -5,8 +5,9 @@
 #include <stdexcept>
 
 #include "heuristics/catalog.hpp"
+#include "models/checked.hpp"
 #include "models/input_error.hpp"
-#include "solver/labels/judge.hpp"
+#include "solver/labels/labeller.hpp"
 #include "solver/solve_block.hpp"
 
 namespace supersched {
@@ -36,25 +37,25 @@ Chooser chooser_for_walk(const Problem& problem, const LabelOptions& options) {
                            : retracing_chooser(heuristic, problem, options.solve.seed);
 }
 
-Step label_step(Judge& judge, std::vector<Index>& ready) {
-  ready.assign(judge.state().ready().begin(), judge.state().ready().end());
+Step label_step(Labeller& labeller, std::vector<Index>& ready) {
+  ready.assign(labeller.state().ready().begin(), labeller.state().ready().end());
   std::ranges::sort(ready);
-  Step step{.cycle = judge.state().now()};
+  Step step{.cycle = labeller.state().now()};
   for (const Index i : ready) {
-    const Label label = judge.label(i);
+    const Label label = labeller.label(i);
     (label == Label::kOptimal      ? step.optimal
      : label == Label::kNonOptimal ? step.non_optimal
                                    : step.unknown)
         .push_back(i);
   }
-  step.wait = judge.label(std::nullopt);
+  step.wait = labeller.label(std::nullopt);
   return step;
 }
 
-void add_regrets(Judge& judge, Step& step) {
-  for (const Index i : step.non_optimal) step.regrets.push_back(judge.regret(i));
+void add_regrets(Labeller& labeller, Step& step) {
+  for (const Index i : step.non_optimal) step.regrets.push_back(labeller.regret(i));
   if (step.wait == Label::kOptimal) step.wait_regret = 0;
-  if (step.wait == Label::kNonOptimal) step.wait_regret = judge.regret(std::nullopt);
+  if (step.wait == Label::kNonOptimal) step.wait_regret = labeller.regret(std::nullopt);
 }
 
 /// The known optimum always vouches for some choice, so with no optimal instruction, waiting is.
@@ -64,19 +65,20 @@ Choice optimal_choice(const Chooser& choose, const ListState& state, const Step&
   return choice || step.wait == Label::kOptimal ? choice : step.optimal.front();
 }
 
-std::vector<Step> walk_block(Judge& judge, const LabelOptions& options) {
-  const ListState& state = judge.state();
+std::vector<Step> walk_block(Labeller& labeller, const LabelOptions& options) {
+  const ListState& state = labeller.state();
   const Chooser choose = chooser_for_walk(state.problem(), options);
   std::vector<Step> steps;
   steps.reserve(std::min<std::uint64_t>(options.steps, state.problem().size()));
   std::vector<Index> ready;
-  while (steps.size() < options.steps && judge.running()) {
-    Step& step = steps.emplace_back(label_step(judge, ready));
-    if (options.regret) add_regrets(judge, step);
+  while (steps.size() < options.steps && labeller.running()) {
+    if (labeller.is_overdue() && !steps.empty() && !steps.back().decided()) break;
+    Step& step = steps.emplace_back(label_step(labeller, ready));
+    if (options.regret) add_regrets(labeller, step);
     step.chosen = options.walk == Walk::kFollow ? choose(state, state.ready())
                                                 : optimal_choice(choose, state, step);
     if (!step.chosen && !state.can_wait()) step.chosen = ready.front();  // As ListState::wait().
-    judge.take(step.chosen);
+    labeller.take(step.chosen);
   }
   return steps;
 }
@@ -89,15 +91,18 @@ Labels label_block(const Block& block, const Machine& machine, const LabelOption
     throw InputError("a treegion cannot be labelled, only a basic block or a superblock");
   }
   const Problem problem = make_problem(block, machine);
-  Judge judge(problem, options.solve, stopwatch);
-  Labels labels{.status = judge.root().status()};
-  if (!judge.root().schedule.empty()) {
-    labels.cost = checked_result(block, machine, problem, judge.root().schedule).cost;
+  if (!kLabelling.applies_to(problem))
+    throw InputError("the block has a rule that labels do not know");
+  Labeller labeller(problem, options.solve, stopwatch);
+  Labels labels{.status = labeller.root().status()};
+  if (!labeller.root().schedule.empty()) {
+    labels.cost = checked_result(block, machine, problem, labeller.root().schedule).cost;
   }
-  if (labels.status == Status::kOptimal) labels.steps = walk_block(judge, options);
+  if (labels.status == Status::kOptimal) labels.steps = walk_block(labeller, options);
   if (options.walk != Walk::kFollow && labels.status == Status::kOptimal &&
-      judge.state().finished() && problem.cost(judge.state().cycles()) != judge.root().cost) {
-    throw std::logic_error("internal error: a walk of optimal choices missed the optimum");
+      labeller.state().finished() &&
+      problem.cost(labeller.state().cycles()) != labeller.root().cost) {
+    throw InternalError("a walk of optimal choices missed the optimum");
   }
   labels.seconds = stopwatch.seconds();
   return labels;

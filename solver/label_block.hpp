@@ -5,11 +5,11 @@
 #include <limits>
 #include <optional>
 
-#include "cp/solver.hpp"
 #include "heuristics/heuristic.hpp"
 #include "models/block.hpp"
 #include "models/machine.hpp"
 #include "solver/labels/labels.hpp"
+#include "solver/solver.hpp"
 
 namespace supersched {
 

@@ -4,17 +4,18 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "bounds/lower_bound.hpp"
+#include "models/checked.hpp"
 #include "models/checker.hpp"
 #include "models/input_error.hpp"
 #include "models/pipeline_order.hpp"
+#include "solver/stages.hpp"
 
 namespace supersched {
 namespace {
 
 /// By cycle, and within a cycle in the graph's order.
 std::vector<Index> emission_order(const Problem& problem, const Schedule& schedule) {
-  if (problem.pipeline) return pipeline_order(problem, schedule).value();
+  if (problem.has(Rule::kPipeline)) return pipeline_order(problem, schedule).value();
   std::vector<Index> next_place(std::ranges::max(schedule) + 2);
   for (Index i = 0; i < problem.instruction_count; ++i) ++next_place[schedule[i] + 1];
   for (std::size_t c = 1; c < next_place.size(); ++c) next_place[c] += next_place[c - 1];
@@ -40,7 +41,10 @@ Solution restore(const Block& block, const Machine& machine, const Problem& prob
   constexpr long double kRoundingMargin = 1 - 0x1p-50L;
   const long double bound =
       kRoundingMargin * earlier.lower_bound.value_or(0) / problem.in_cycles(1);
-  known.lower_bound = std::min(static_cast<Cost>(std::ceil(bound)), known.cost);
+  if (!(bound >= 0 && bound <= static_cast<long double>(known.cost))) {
+    throw InputError("the saved bound is negative, or above the saved schedule's cost");
+  }
+  known.lower_bound = static_cast<Cost>(std::ceil(bound));
   return known;
 }
 
@@ -53,7 +57,7 @@ Result checked_result(const Block& block, const Machine& machine, const Problem&
   result.cycles.resize(problem.instruction_count);
   const Verdict verdict = check(block, machine, result.cycles, result.order);
   if (!verdict.valid()) {
-    throw std::logic_error("internal error: a schedule failed the checker: " + verdict.broken_rule);
+    throw InternalError("a schedule failed the checker: " + verdict.broken_rule);
   }
   result.cost = verdict.cost;
   return result;
@@ -62,9 +66,10 @@ Result checked_result(const Block& block, const Machine& machine, const Problem&
 Result solve_block(const Block& block, const Machine& machine, const SolveOptions& options,
                    const Result* earlier) {
   const Stopwatch stopwatch;
-  Problem problem = make_problem(block, machine);
+  BoundedProblem bounded(make_problem(block, machine), settings_of(options));
+  const Problem& problem = bounded.problem;
   Solution solution = solve_in_place(
-      problem, options,
+      bounded, options,
       earlier != nullptr ? restore(block, machine, problem, *earlier) : Solution{}, stopwatch);
   const Status status = solution.status();
   Result result;
@@ -72,6 +77,7 @@ Result solve_block(const Block& block, const Machine& machine, const SolveOption
     result = checked_result(block, machine, problem, std::move(solution.schedule));
   }
   result.status = status;
+  result.proved_by = solution.proved_by;
   if (status == Status::kOptimal) {
     result.lower_bound = result.cost;
   } else if (status != Status::kInfeasible) {
@@ -81,15 +87,17 @@ Result solve_block(const Block& block, const Machine& machine, const SolveOption
   return result;
 }
 
-Result bound_block(const Block& block, const Machine& machine) {
-  const Stopwatch stopwatch;
-  const Problem problem = make_problem(block, machine);
-  // With no work allowed, the solver tries only its cheapest bounds. If a schedule meets one of
-  // those, no dearer one can be higher.
-  const Solution quick = solve(problem, {.limits = {.work = 0}});
-  const bool met = quick.status() == Status::kOptimal;
-  const double bound = problem.in_cycles(met ? quick.cost : lower_bound(problem));
-  return {.lower_bound = bound, .seconds = stopwatch.seconds()};
+Result bound_block(const Block& block, const Machine& machine, const Limits& limits) {
+  Budget budget(limits);
+  BoundedProblem bounded(make_problem(block, machine), {});
+  // Once a schedule meets a cheap bound, no dearer one can be higher.
+  Incumbent incumbent(bounded.problem, {});
+  for (const auto stage : {settle_quickly, settle_by_heads, settle_by_tails}) {
+    stage(bounded, incumbent, {}, budget);
+    if (incumbent.done() || budget.exhausted()) break;
+  }
+  return {.lower_bound = bounded.problem.in_cycles(bounded.lower_bound()),
+          .seconds = budget.seconds()};
 }
 
 }  // namespace supersched

@@ -1,10 +1,10 @@
 // From one valid block to its checked result.
 #pragma once
 
-#include "cp/solver.hpp"
 #include "models/block.hpp"
 #include "models/machine.hpp"
 #include "models/result.hpp"
+#include "solver/solver.hpp"
 
 namespace supersched {
 
@@ -14,10 +14,11 @@ Result solve_block(const Block& block, const Machine& machine, const SolveOption
                    const Result* earlier = nullptr);
 
 /// The best bound that needs no search: only `lower_bound` and `seconds` are set.
-Result bound_block(const Block& block, const Machine& machine);
+Result bound_block(const Block& block, const Machine& machine,
+                   const Limits& limits = {.seconds = kNoTimeLimit});
 
 /// A `feasible` result for a schedule of the block's problem, with `seconds` left to the caller.
-/// It is the only way out for a schedule: one that fails the checker throws std::logic_error.
+/// It is the only way out for a schedule: one that fails the checker throws InternalError.
 Result checked_result(const Block& block, const Machine& machine, const Problem& problem,
                       Schedule schedule);
 

@@ -1,26 +1,81 @@
-#include "cp/solver.hpp"
+#include "solver/solver.hpp"
 
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "bounds/dominance.hpp"
 #include "bounds/edge_lengthening.hpp"
+#include "bounds/langevin_cerny.hpp"
+#include "bounds/mirror.hpp"
+#include "bounds/superiority.hpp"
+#include "cp/model_search.hpp"
+#include "cp/techniques.hpp"
+#include "models/input_error.hpp"
+#include "search/cycles/cycle_search.hpp"
+#include "search/cycles/end_waste.hpp"
+#include "search/orders/pipeline_search.hpp"
+#include "search/tail_sharpener.hpp"
+#include "solver/portfolio.hpp"
 #include "solver/stages.hpp"
+#include "solver/strategies/repair.hpp"
+#include "solver/strategies/single_exits.hpp"
 
 namespace supersched {
 
-Solution solve(const Problem& problem, const SolveOptions& options, Solution known,
-               Stopwatch since) {
-  Problem copy = problem;
-  return solve_in_place(copy, options, std::move(known), since);
+std::span<const std::string_view> technique_names() {
+  static const std::array kNames{kLengthening.name,
+                                 kLangevinCerny.name,
+                                 kDominance.name,
+                                 kSuperiority.name,
+                                 kNogoods.name,
+                                 kSharpening.name,
+                                 cycles::kEndWaste.name,
+                                 kMirror.name,
+                                 kModelBesideSearch.name,
+                                 kSingleExits.name,
+                                 kRepair.name,
+                                 kShaking.name,
+                                 kCycleSearch.technique.name,
+                                 kOrderSearch.technique.name,
+                                 kBeamSearch.technique.name,
+                                 cp::kLatencySweep.name,
+                                 cp::kHallIntervals.name,
+                                 cp::kClauseLearning.name,
+                                 cp::kConflictOrdering.name};
+  return kNames;
 }
 
-Solution solve_in_place(Problem& problem, const SolveOptions& options, Solution known,
+Settings settings_of(const SolveOptions& options) {
+  for (const std::string& name : options.without) {
+    if (std::ranges::count(technique_names(), name) > 0) continue;
+    throw InputError(fmt::format("unknown technique {:?}; there are {}", name,
+                                 fmt::join(technique_names(), ", ")));
+  }
+  return {options.without, options.gecode_only, options.memory_bytes, options.seed};
+}
+
+Solution solve(const Problem& problem, const SolveOptions& options, Solution known,
+               Stopwatch since) {
+  BoundedProblem bounded(problem, settings_of(options));
+  return solve_in_place(bounded, options, std::move(known), since);
+}
+
+Solution solve_in_place(BoundedProblem& bounded, const SolveOptions& options, Solution known,
                         Stopwatch since) {
-  const Settings settings(options);
+  const Settings settings = settings_of(options);
   Budget budget(options.limits, since);
-  // On a pipeline the latencies say when an instruction issues, and not only how soon it may.
-  if (settings.uses(Technique::kLengthening) && !problem.pipeline) lengthen_edges(problem);
-  Incumbent incumbent(problem, std::move(known), options.log);
+  Incumbent incumbent(bounded.problem, std::move(known), options.log);
   const bool repeatable = options.limits.work != kNoWorkLimit;
-  run_stages(problem, incumbent, settings, repeatable ? 1 : options.threads, budget);
-  return std::move(incumbent).take();
+  settle_quickly(bounded, incumbent, settings, budget);
+  run_later_stages(bounded, incumbent, settings, repeatable ? 1 : options.threads, budget);
+  Solution solution = std::move(incumbent).take();
+  const std::array searches{kGecode.technique.name, kCycleSearch.technique.name,
+                            kOrderSearch.technique.name, kBeamSearch.technique.name, kShaking.name};
+  if (solution.proved() && std::ranges::find(searches, solution.proved_by) == searches.end())
+    solution.proved_by = "bound";
+  return solution;
 }
 
 }  // namespace supersched

@@ -1,54 +1,107 @@
 #include "solver/stages.hpp"
 
-#include "search/cycles/applicability.hpp"
-#include "search/cycles/plain_search.hpp"
-#include "search/orders/search.hpp"
-#include "search/strategies/portfolio.hpp"
-#include "search/strategies/window_strategy.hpp"
-#include "search/trees/tree_search.hpp"
+#include "cp/model_search.hpp"
+#include "heuristics/dhasy_priority.hpp"
+#include "heuristics/list_scheduler.hpp"
+#include "heuristics/placer.hpp"
+#include "heuristics/priorities/treegion.hpp"
+#include "heuristics/secure_pins.hpp"
+#include "solver/portfolio.hpp"
+#include "solver/strategies/close_gap.hpp"
 
 namespace supersched {
 namespace {
 
-// On small blocks, a search with no preparation is usually over before the preparation would be.
-constexpr Index kMostNodesForPlainSearch = 100;
-constexpr std::uint64_t kPlainTicksPerNode = 1000;
+constexpr Technique kSourceOrder{"source-order", {Rule::kTree, Rule::kPipeline}};
+constexpr Technique kTreegionHeuristic{"treegion", kListScheduling.supports, {Rule::kTree}};
+
+/// In a tree the list scheduler is cautious, so its getting stuck there proves nothing.
+constexpr Technique kBrokenPins{"pins", {Rule::kPins, Rule::kPinsAhead, Rule::kPipeline}};
+
+/// Placing takes quadratic time on a wide block, and seldom settles a large one.
+constexpr Index kMostNodesToPlace = 200;
+
+/// Up to this size the Gecode model is usually done before Langevin-Cerny's tails would be.
+constexpr Index kMostNodesToSearchAtOnce = 100;
+
+/// The Gecode model's first turn. Nearly every block is over before any preparation would be.
+constexpr std::uint64_t kFirstTurnTicksPerNode = 5000;
+
+void offer(std::optional<Schedule> schedule, std::string_view source, Incumbent& incumbent) {
+  if (schedule) incumbent.offer(std::move(*schedule), source);
+}
+
+/// A Rim-Jain bound for each exit and, unless that settles it, a DHASY list schedule.
+void settle_by_list(BoundedProblem& bounded, Incumbent& incumbent, const Settings& settings,
+                    Budget& budget) {
+  const auto& [problem, heads, tails] = bounded;
+  bounded.raise_exits(incumbent.unshared().schedule, budget);
+  incumbent.prove(bounded.lower_bound(), "rim-jain");
+  if (incumbent.done() || !settings.uses(kListScheduling, problem)) return;
+  offer(dhasy_schedule(problem, heads, tails, budget), "dhasy", incumbent);
+}
 
 }  // namespace
 
-void run_stages(const Problem& problem, Incumbent& incumbent, const Settings& settings, int threads,
-                Budget& budget) {
-  const auto stopped = [&] { return incumbent.done() || budget.exhausted(); };
-  settle_quickly(problem, incumbent, budget);
-  if (stopped()) return;
-
-  Refined refined(problem, settings);
-  refined.raise_heads(settings, budget);
-  incumbent.prove(problem.cost(refined.heads), "Langevin-Cerny");
-  if (stopped()) return;
-
-  const bool by_cycles = settings.uses(Technique::kCycleSearch) && cycles::takes_block(problem) &&
-                         cycles::pins_are_past(problem);
-  if (by_cycles && problem.size() <= kMostNodesForPlainSearch) {
-    cycles::PlainSearch(refined, settings, budget)
-        .improve(problem, incumbent, Slice(budget).first(kPlainTicksPerNode * problem.size()));
-    if (stopped()) return;
+void refute_broken_pins(const Problem& problem, Incumbent& incumbent) {
+  if (kBrokenPins.applies_to(problem) && ListState(problem).stuck()) {
+    incumbent.prove(kInfiniteCost, kBrokenPins.name);
   }
+}
 
-  refined.raise_tails(settings, budget);
-  if (stopped()) return;
-  settle_by_list(refined.problem, refined.heads, refined.tails, incumbent, budget);
-  if (stopped()) return;
-
-  if (by_cycles) {
-    Portfolio(refined, incumbent, settings, threads).run(budget);
-  } else if (problem.pipeline) {
-    pipeline::Search(std::move(refined), settings).improve(problem, incumbent, budget);
-  } else if (problem.is_tree()) {
-    search_tree(refined, incumbent, budget);
-  } else {
-    WindowStrategy(refined, incumbent, settings).run(Slice(budget));
+void settle_quickly(BoundedProblem& bounded, Incumbent& incumbent, const Settings& settings,
+                    Budget& budget) {
+  const Problem& problem = bounded.problem;
+  if (settings.uses(kSourceOrder, problem) &&
+      (problem.size() <= kMostNodesToPlace || problem.has(Rule::kPipeline))) {
+    // Compilers hand over code in a good order already: this alone settles a third of all blocks.
+    offer(Placer(problem, Deadline(&budget)).place_in_source_order(), kSourceOrder.name, incumbent);
+    incumbent.prove(bounded.lower_bound(), "critical path");
+    if (incumbent.done()) return;
   }
+  bounded.tails = Tails(problem, Deadline(&budget));
+  settle_by_list(bounded, incumbent, settings, budget);
+  if (!incumbent.unshared().schedule.empty()) return;
+  refute_broken_pins(problem, incumbent);
+  if (incumbent.done() || budget.exhausted()) return;
+  // The list scheduler broke a pin. Search does better from any schedule than from none.
+  if (const std::optional<Problem> secured = secure_pins(problem, Deadline(&budget))) {
+    offer(list_schedule_by(
+              *secured, [](Index i) { return -i; }, Deadline(&budget)),
+          kSecuringPins.name, incumbent);
+  }
+}
+
+void settle_by_heads(BoundedProblem& bounded, Incumbent& incumbent, const Settings& settings,
+                     Budget& budget) {
+  bounded.raise_heads(settings, budget);
+  incumbent.prove(bounded.lower_bound(), "langevin-cerny");
+  if (!incumbent.done() && !budget.exhausted() &&
+      settings.uses(kTreegionHeuristic, bounded.problem)) {
+    offer(run_chooser(bounded.problem, treegion_chooser_by(bounded.problem, bounded.tails),
+                      Deadline(&budget)),
+          kTreegionHeuristic.name, incumbent);
+  }
+}
+
+void settle_by_tails(BoundedProblem& bounded, Incumbent& incumbent, const Settings& settings,
+                     Budget& budget) {
+  bounded.raise_tails(settings, budget);
+  if (!budget.exhausted()) settle_by_list(bounded, incumbent, settings, budget);
+}
+
+void run_later_stages(BoundedProblem& bounded, Incumbent& incumbent, const Settings& settings,
+                      int threads, Budget& budget) {
+  const auto goes_on = [&] { return !incumbent.done() && !budget.exhausted(); };
+  const bool is_small = bounded.problem.size() <= kMostNodesToSearchAtOnce;
+  if (goes_on()) settle_by_heads(bounded, incumbent, settings, budget);
+  if (goes_on() && !is_small) settle_by_tails(bounded, incumbent, settings, budget);
+  if (goes_on()) {
+    const Slice turn = Slice(budget).first(kFirstTurnTicksPerNode * bounded.problem.size());
+    close_gap(*kGecode.make(bounded, settings, budget), kGecode, incumbent, Aim::kAnyBetter, turn);
+  }
+  if (goes_on() && is_small) settle_by_tails(bounded, incumbent, settings, budget);
+  if (goes_on()) Portfolio(bounded, incumbent, settings, threads).run(budget);
 }
 
 }  // namespace supersched

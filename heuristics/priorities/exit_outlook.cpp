@@ -30,7 +30,7 @@ void ExitOutlook::restart() {
 
 void ExitOutlook::move_to(const ListState& state) {
   // In a tree the resource bounds can fall, since each path issues on resources of its own.
-  if (problem_->is_tree() || !follow(state)) {
+  if (problem_->has(Rule::kTree) || !follow(state)) {
     restart();
     follow(state);
   }

@@ -9,59 +9,23 @@
 
 #include "heuristics/priorities/first_exits.hpp"
 #include "heuristics/priorities/priorities.hpp"
+#include "models/problem_builder.hpp"
 
 namespace supersched {
 namespace {
 
-/// Schedules parts of a problem by the critical-path heuristic, each as if it were all there is.
-class PartScheduler {
- public:
-  explicit PartScheduler(const Problem& whole)
-      : whole_(&whole), place_(whole.size(), kOutside), cycles_(whole.size()) {
-    part_.kinds = whole.kinds;
-    part_.reservations = whole.reservations;
-    part_.capacity = whole.capacity;
-  }
-
-  /// `members` are in source order, and all lead to one exit among them.
-  void schedule(std::span<const Index> members) {
-    extract(members);
-    const std::optional<Schedule> cycles = run_chooser(part_, critical_path_chooser(part_));
-    for (const Index i : members) {
-      if (cycles) cycles_[i] = (*cycles)[place_[i]];
-      place_[i] = kOutside;
-    }
-  }
-
-  /// Each node's cycle in the last part that it was in.
-  [[nodiscard]] const Schedule& cycles() const { return cycles_; }
-
- private:
-  static constexpr Index kOutside = -1;
-
-  void extract(std::span<const Index> members) {
-    part_.nodes.clear();
-    for (const Index i : members) {
-      place_[i] = part_.size();
-      part_.nodes.push_back({whole_->nodes[i].kind, whole_->nodes[i].latency, 1, false});
-    }
-    edges_.clear();
-    for (const Index i : members) {
-      for (const auto [next, latency] : whole_->graph.successors(i)) {
-        if (place_[next] != kOutside) edges_.push_back({place_[i], place_[next], latency});
-      }
-    }
-    part_.instruction_count = part_.size();
-    part_.graph = Graph(part_.size(), edges_);
-    part_.exits = {{part_.graph.order().back(), 1}};
-  }
-
-  const Problem* whole_;
-  Problem part_;
-  std::vector<Index> place_;
-  std::vector<Edge> edges_;
-  Schedule cycles_;
-};
+/// Schedules `members` by the critical-path heuristic as if they were all there is, and notes their
+/// cycles. They are in source order, and all lead to one exit among them.
+void schedule_alone(const Problem& whole, std::span<const Index> members, Schedule& cycles) {
+  ProblemBuilder builder(whole, kRulesThatGStarIgnores);
+  for (const Index i : members) builder.copy(i).release = 1;
+  builder.copy_edges();
+  Problem part = builder.finish({});
+  part.from = 1;
+  part.exits = {{part.graph.order().back(), 1}};
+  const Schedule alone = run_chooser(part, critical_path_chooser(part)).value();
+  for (const Index i : members) cycles[i] = alone[builder.copy_of(i)];
+}
 
 /// The exits that are retired in their own right, in order. Any other has an exit of lower rank
 /// after it, and goes with that one. Of equal ranks the first exit is taken.
@@ -85,12 +49,12 @@ std::vector<Index> retired_exits(const Problem& problem, const Schedule& cycles)
 }  // namespace
 
 Chooser g_star_chooser(const Problem& problem) {
-  PartScheduler scheduler(problem);
+  Schedule cycles(problem.size());
   std::vector<Index> all(problem.size());
   std::iota(all.begin(), all.end(), 0);
-  scheduler.schedule(all);
+  schedule_alone(problem, all, cycles);
 
-  const std::vector<Index> retired = retired_exits(problem, scheduler.cycles());
+  const std::vector<Index> retired = retired_exits(problem, cycles);
   std::vector<Index> part_of(problem.size());
   if (retired.size() > 1) {
     const std::vector<Index> first = first_exits(problem);
@@ -101,11 +65,11 @@ Chooser g_star_chooser(const Problem& problem) {
       parts[part_of[i]].push_back(i);
     }
     for (const std::vector<Index>& part : parts) {
-      if (!part.empty()) scheduler.schedule(part);
+      if (!part.empty()) schedule_alone(problem, part, cycles);
     }
   }
   return choose_greatest(
-      [part_of = std::move(part_of), cycles = scheduler.cycles()](const ListState&, Index node) {
+      [part_of = std::move(part_of), cycles = std::move(cycles)](const ListState&, Index node) {
         return std::pair(-part_of[node], -cycles[node]);
       });
 }

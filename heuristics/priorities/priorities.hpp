@@ -5,6 +5,10 @@
 
 namespace supersched {
 
+/// G* ranks by schedules of subgraphs, which it makes without these rules.
+inline constexpr Rules kRulesThatGStarIgnores{Rule::kPins, Rule::kPinsAhead, Rule::kTree,
+                                              Rule::kPipeline};
+
 Chooser source_order_chooser(const Problem& problem);
 Chooser earliest_start_chooser(const Problem& problem);
 Chooser critical_path_chooser(const Problem& problem);

@@ -31,10 +31,13 @@ std::vector<Index> paths_through_spine(const Problem& problem, const Tails& tail
 }  // namespace
 
 Chooser treegion_chooser(const Problem& problem) {
-  const Tails tails(problem);
+  return treegion_chooser_by(problem, Tails(problem));
+}
+
+Chooser treegion_chooser_by(const Problem& problem, const Tails& tails) {
   return choose_greatest(
-      [paths =
-           problem.is_tree() ? paths_through_tree(problem) : paths_through_spine(problem, tails),
+      [paths = problem.has(Rule::kTree) ? paths_through_tree(problem)
+                                        : paths_through_spine(problem, tails),
        ties = dhasy_priorities(problem, earliest_cycles(problem), tails)](
           const ListState&, Index node) { return std::pair(paths[node], ties[node]); });
 }

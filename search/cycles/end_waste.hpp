@@ -3,7 +3,7 @@
 // A forward search finds the idle slots at the start at once, and a mirror search those at the end,
 // but a proof may need their sum. So this asks of the mirror only: can its first cycles leave no
 // more than so many slots idle? The last cycles of any schedule, of the block or of a reason's
-// small problem, are first cycles of the mirror, so each refusal caps the work that they can hold.
+// subproblem, are first cycles of the mirror, so each refusal caps the work that they can hold.
 //
 // The question goes to the usual search. One extra node, released after those cycles, brings so
 // much work that only the sum of all work on the resource can pass the limit, and it does exactly
@@ -14,15 +14,16 @@
 #include <memory>
 #include <vector>
 
-#include "cp/first_schedules.hpp"
 #include "search/cycles/depth_first.hpp"
 
 namespace supersched::cycles {
 
+inline constexpr Technique kEndWaste{"end-waste", {Rule::kPins}};
+
 class EndWasteFinder {
  public:
-  /// What it finds goes to `ranked`, which was made from `refined`.
-  EndWasteFinder(const Refined& refined, RankedProblem& ranked, const Settings& settings,
+  /// What it finds goes to `ranked`, which was made from `bounded`.
+  EndWasteFinder(const BoundedProblem& bounded, RankedProblem& ranked, const Settings& settings,
                  Budget& budget);
   EndWasteFinder(const EndWasteFinder&) = delete;
   EndWasteFinder& operator=(const EndWasteFinder&) = delete;
@@ -35,9 +36,9 @@ class EndWasteFinder {
   class Question;
   struct Progress {
     Index resource;
-    int work;      // All of the block's.
-    Cycle cycles;  // Of the mirror, in question.
-    int idle;      // Proved of them.
+    int work;      // All that the block has for the resource.
+    Cycle cycles;  // The question is about this many of the mirror's first cycles.
+    int idle;      // They are proved to leave this many slots idle.
     std::unique_ptr<Question> question{};
   };
 
@@ -47,7 +48,7 @@ class EndWasteFinder {
   RankedProblem* ranked_;
   Settings settings_;
   Cycle lag_ = 0;
-  std::optional<Refined> mirror_;
+  std::optional<BoundedProblem> mirror_;
   std::vector<Progress> resources_;
 };
 

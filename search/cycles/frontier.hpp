@@ -7,7 +7,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "models/limits.hpp"
-#include "search/cycles/ranked_problem.hpp"
+#include "search/ranked_problem.hpp"
 
 namespace supersched::cycles {
 
@@ -26,6 +26,8 @@ struct Hold {
 
 /// One bit for each resource.
 using ResourceSet = std::uint64_t;
+
+inline bool has_resource(ResourceSet set, Index resource) { return (set >> resource & 1) != 0; }
 
 /// What is free of each resource in one cycle. Holds only ever end, so an instruction that fits in
 /// its first cycle fits in all.
@@ -58,16 +60,17 @@ class Room {
 
 class Frontier {
  public:
-  /// Where `start` begins. It is the unranked problem with any releases, and pins that are past.
+  /// The frontier at which `start` begins: the unranked problem, with any pins but none ahead.
   Frontier(const RankedProblem& ranked, const Problem& start);
-  /// Cycle 0 with only one node and its descendants to come. The problem has one exit.
+  /// The frontier in cycle 0, with only one node and its descendants to come. The problem has one
+  /// exit.
   Frontier(const RankedProblem& ranked, Index node);
 
   [[nodiscard]] Cycle now() const { return now_; }
   /// The first exit that has not issued.
   [[nodiscard]] Index open_exit() const { return open_exit_; }
   [[nodiscard]] bool finished() const { return open_exit_ == ranked_->exit_count(); }
-  /// The cost of the exits that have.
+  /// The cost of the exits that have issued.
   [[nodiscard]] Cost paid() const { return paid_; }
 
   [[nodiscard]] NodeSet remaining() const { return set(kRemaining); }
@@ -81,6 +84,13 @@ class Frontier {
     if (!contains(set(kDelayed), node)) return now_;
     return std::ranges::find(delayed(), node, &Release::node)->cycle;
   }
+  /// The first cycle from `known` on that the delayed nodes allow an exit with these tails.
+  Cycle after_latencies(std::span<const Cycle> tails, Cycle known, std::uint64_t& ticks) const {
+    for (const auto [node, cycle] : delayed_) known = std::max(known, cycle + tails[node]);
+    ticks += 2 + delayed_.size() / 2;
+    return known;
+  }
+
   [[nodiscard]] std::span<const Hold> holds() const { return {holds_.data(), holds_.size()}; }
   [[nodiscard]] Room room() const { return {ranked_->problem(), holds()}; }
   /// How much of the resource is held in a cycle, now or later.

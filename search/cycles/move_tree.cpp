@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "models/checked.hpp"
+
 namespace supersched::cycles {
 
 void MoveTree::restart() {
   forced_.clear();
-  escapes_.clear();
+  remedies_.clear();
   forks_.clear();
   unban_down_to(0);
 }
@@ -20,6 +22,7 @@ void MoveTree::play(Frontier& frontier, std::uint64_t& ticks) {
   bool idle = true;
   move_.clear();
   const auto issue = [&](Index node) {
+    SUPERSCHED_ASSERT(contains(frontier.ready(), node) && room.fits(node));
     room.take(node);
     frontier.issue(node);
     move_.push_back(node);
@@ -66,42 +69,49 @@ bool MoveTree::force(const Frontier& frontier, Index node, Room& room, Reason& r
   return true;
 }
 
+/// The branches split the moves that have a remedy. The branch of a node to issue forces it, and
+/// bans those before it. The branches that drop ban every node to issue, and each drops one node
+/// and forces the nodes to drop that are listed before it. False if the branch has no move.
 bool MoveTree::enter_next_branch(const Frontier& frontier, Fork& fork, Reason& reason) {
   const Index branch = fork.next++;
+  SUPERSCHED_ASSERT(fork.first <= branch && branch < fork.end && fork.end == count_of(remedies_));
+  SUPERSCHED_ASSERT(fork.forced_before <= count_of(forced_) &&
+                    fork.banned_before <= count_of(banned_));
   forced_.resize(fork.forced_before);
   unban_down_to(fork.banned_before);
   if (branch > fork.first && branch <= fork.first_drop) {
-    const Index refuted = escapes_[branch - 1];
+    // The last branch tried every move with this node, so it stays banned for the rest of the fork.
+    const Index refuted = remedies_[branch - 1];
     if (!contains(is_banned_, refuted)) ban(refuted);
     fork.banned_before = count_of(banned_);
   }
   Room room = frontier.room();
   for (const Index node : forced_) room.take(node);
-  if (branch < fork.first_drop) return force(frontier, escapes_[branch], room, reason);
+  if (branch < fork.first_drop) return force(frontier, remedies_[branch], room, reason);
 
-  // Each branch drops one node and keeps those listed before it.
+  // These branches run backwards, so the least urgent node is the first to be dropped.
   const Index dropped = fork.first_drop + (fork.end - 1 - branch);
   for (Index k = fork.first_drop; k < dropped; ++k) {
-    if (!force(frontier, escapes_[k], room, reason)) return false;
+    if (!force(frontier, remedies_[k], room, reason)) return false;
   }
-  if (is_forced(escapes_[dropped])) return false;
-  ban(escapes_[dropped]);
+  if (is_forced(remedies_[dropped])) return false;
+  ban(remedies_[dropped]);
   return true;
 }
 
-bool MoveTree::next(const Frontier& frontier, const Escapes& escapes, Reason& reason,
+bool MoveTree::next(const Frontier& frontier, const Remedies& remedies, Reason& reason,
                     std::uint64_t& ticks) {
-  const Index first = count_of(escapes_);
-  escapes_.insert(escapes_.end(), escapes.issue.begin(), escapes.issue.end());
-  const Index first_drop = count_of(escapes_);
-  escapes_.insert(escapes_.end(), escapes.drop.begin(), escapes.drop.end());
+  const Index first = count_of(remedies_);
+  remedies_.insert(remedies_.end(), remedies.issue.begin(), remedies.issue.end());
+  const Index first_drop = count_of(remedies_);
+  remedies_.insert(remedies_.end(), remedies.drop.begin(), remedies.drop.end());
   forks_.push_back(
-      {first, first_drop, count_of(escapes_), first, count_of(forced_), count_of(banned_)});
+      {first, first_drop, count_of(remedies_), first, count_of(forced_), count_of(banned_)});
   while (!forks_.empty()) {
     Fork& fork = forks_.back();
     ticks += 12;
     if (fork.next == fork.end) {
-      escapes_.resize(fork.first);
+      remedies_.resize(fork.first);
       forks_.pop_back();
     } else if (enter_next_branch(frontier, fork, reason)) {
       return true;

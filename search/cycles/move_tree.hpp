@@ -1,17 +1,17 @@
 // The moves of one cycle: which ready nodes issue in it.
 //
-// The first move is greedy. When a move fails, the regression of its reason says what another
-// must do to escape, and the tree forks on exactly that: the first escape is forced; then it is
-// banned and the second is forced; and so on. Every conceivable move falls in one branch, or does
-// none of the escapes and fails for the same reason. What is not forced or banned is filled in
-// greedily. This never tries to idle before a pipelined instruction, since no reason blames one
-// for having issued.
+// The first move is greedy. When a move fails, conflict analysis gives the remedies: what another
+// move must do to avoid the same reason. The tree forks on exactly that: the first remedy is
+// forced; then it is banned and the second is forced; and so on. Every conceivable move falls in
+// one branch, or has none of the remedies and fails for the same reason. What is not forced or
+// banned is filled in greedily. This never tries to idle before a pipelined instruction, since no
+// reason blames one for having issued.
 #pragma once
 
 #include <span>
 #include <vector>
 
-#include "search/cycles/regression.hpp"
+#include "search/cycles/conflict_analysis.hpp"
 
 namespace supersched::cycles {
 
@@ -28,14 +28,18 @@ class MoveTree {
 
   /// Goes on to the next move after the present one failed; false if there is none. Whatever it
   /// relies on to skip moves is added to `reason`.
-  bool next(const Frontier& frontier, const Escapes& escapes, Reason& reason, std::uint64_t& ticks);
+  bool next(const Frontier& frontier, const Remedies& remedies, Reason& reason,
+            std::uint64_t& ticks);
 
  private:
+  /// The remedies of one failure. In `remedies_`, those from `first` are nodes to issue, and those
+  /// from `first_drop` up to `end` are nodes to drop. It has a branch for each of those places.
   struct Fork {
-    Index first;  // Into `escapes_`: nodes to issue, then nodes to drop.
+    Index first;
     Index first_drop;
     Index end;
-    Index next;
+    Index next;  // The branch to try next.
+    /// The forced and banned nodes up to these counts hold in every branch that is still to come.
     Index forced_before;
     Index banned_before;
   };
@@ -51,7 +55,7 @@ class MoveTree {
   std::vector<Index> forced_;  // Each after its predecessors.
   std::vector<Index> banned_;
   std::vector<Word> is_banned_;
-  std::vector<Index> escapes_;
+  std::vector<Index> remedies_;
   std::vector<Fork> forks_;
 };
 

@@ -69,7 +69,7 @@ void NogoodTable::add(const Frontier& frontier, const Reason& reason, std::uint6
   std::partition(releases_.begin() + nogood.first_release, releases_.end(),
                  [](const Release& release) { return release.cycle > 0; });
   for (const Hold& hold : frontier.holds()) {
-    if ((reason.holds >> hold.resource & 1) == 0) continue;
+    if (!has_resource(reason.holds, hold.resource)) continue;
     holds_.push_back(
         {hold.resource, hold.until - now, frontier.held(hold.resource, hold.until - 1)});
     ++nogood.hold_count;

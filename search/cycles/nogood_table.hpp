@@ -1,8 +1,8 @@
 // The reasons found so far, kept relative to their frontier's cycle.
 //
 // A reason applies to any frontier with the same open exits in which its nodes all remain, are
-// released no sooner, and meet no smaller holds: that frontier contains the reason's small
-// problem, shifted in time. All of that is compared in full; nothing is hashed.
+// released no sooner, and meet no smaller holds: that frontier contains the reason's
+// subproblem, shifted in time. All of that is compared in full; nothing is hashed.
 #pragma once
 
 #include <vector>
@@ -29,7 +29,7 @@ class NogoodTable {
     std::uint16_t hold_count;
   };
 
-  /// A decision tree on whether a nogood's small problem has one node. Once that node has issued,
+  /// A decision tree on whether a nogood's subproblem has one node. Once that node has issued,
   /// a search skips all that have it.
   struct Branch {
     Cost greatest_cost = -1;

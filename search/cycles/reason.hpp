@@ -7,9 +7,9 @@
 
 namespace supersched::cycles {
 
-/// Why a frontier cannot be completed cheaply: a small problem that is part of it.
+/// Why a frontier cannot be completed cheaply: a subproblem that is part of it.
 ///
-/// The small problem has only the nodes in `releases` and their descendants. They obey those
+/// The subproblem has only the nodes in `releases` and their descendants. They obey those
 /// releases, their edges, and the machine, less the frontier's holds on the resources in `holds`.
 /// In every schedule of it, the frontier's open exits cost `cost` or more. Nothing in that depends
 /// on how the frontier was reached, or on the absolute time, so it applies to many others.

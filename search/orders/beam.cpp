@@ -3,15 +3,18 @@
 #include <algorithm>
 #include <tuple>
 
-#include "search/orders/prefix_bound.hpp"
-
-namespace supersched::pipeline {
+namespace supersched::orders {
 namespace {
 
 class Beam {
  public:
   Beam(const Facts& facts, MoveFilter& filter, const Prefix& root, const BeamGoal& goal)
-      : facts_(facts), filter_(filter), goal_(goal), bound_(facts), trial_(root), layer_{root} {}
+      : facts_(facts),
+        filter_(filter),
+        goal_(goal),
+        bound_(facts.ranked),
+        trial_(root),
+        layer_{root} {}
 
   std::optional<std::vector<Index>> run(Budget& budget) {
     while (!layer_.front().finished()) {
@@ -120,4 +123,4 @@ std::optional<std::vector<Index>> search_beam(const Facts& facts, MoveFilter& fi
   return Beam(facts, filter, root, goal).run(budget);
 }
 
-}  // namespace supersched::pipeline
+}  // namespace supersched::orders

@@ -7,10 +7,10 @@
 
 #include "search/orders/move_filter.hpp"
 
-namespace supersched::pipeline {
+namespace supersched::orders {
 
 struct BeamGoal {
-  Cycle from;  ///< Of the first move.
+  Cycle from;  ///< No first move may issue sooner.
   Cost below;
   std::size_t width;
 };
@@ -20,4 +20,4 @@ std::optional<std::vector<Index>> search_beam(const Facts& facts, MoveFilter& fi
                                               const Prefix& root, const BeamGoal& goal,
                                               Budget& budget);
 
-}  // namespace supersched::pipeline
+}  // namespace supersched::orders

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace supersched::pipeline {
+namespace supersched::orders {
 
 void sort_moves(const Prefix& prefix, std::vector<Move>& moves) {
   moves.assign(prefix.moves().begin(), prefix.moves().end());
@@ -10,9 +10,10 @@ void sort_moves(const Prefix& prefix, std::vector<Move>& moves) {
 }
 
 MoveFilter::MoveFilter(const Facts& facts, const Settings& settings)
-    : facts_(&facts),
-      fills_gaps_(settings.uses(Technique::kDominance)),
-      superiority_(facts.ranked, settings.uses(Technique::kSuperiority)) {}
+    : facts_(&facts), fills_gaps_(settings.uses(kGapFilling, facts.problem)) {
+  if (settings.uses(kSuperiority, facts.problem))
+    superiority_.emplace(facts.problem, facts.ranked.tails());
+}
 
 bool MoveFilter::fills_gap(Move filler, Move stalled) const {
   const Timing& first = facts_->timing(filler.node);
@@ -25,12 +26,11 @@ bool MoveFilter::fills_gap(Move filler, Move stalled) const {
 }
 
 bool MoveFilter::can_trade(Move earlier, Move later, Picks picks, std::uint64_t& ticks) {
-  return facts_->timings[earlier.node] == facts_->timings[later.node] &&
-         facts_->in_join[later.node] == 0 &&
-         contains(superiority_.inferiors(earlier.node, ticks), later.node) &&
-         (picks == Picks::kNone ||
-          (earlier.cycle == later.cycle &&
-           contains(superiority_.inferiors(later.node, ticks), earlier.node)));
+  return superiority_ && facts_->timings[earlier.node] == facts_->timings[later.node] &&
+         !facts_->in_join(later.node) &&
+         superiority_->is_superior(earlier.node, later.node, ticks) &&
+         (picks == Picks::kNone || (earlier.cycle == later.cycle &&
+                                    superiority_->is_superior(later.node, earlier.node, ticks)));
 }
 
 void MoveFilter::drop_needless(std::vector<Move>& moves, Picks picks, std::uint64_t& ticks) {
@@ -38,7 +38,7 @@ void MoveFilter::drop_needless(std::vector<Move>& moves, Picks picks, std::uint6
   for (const Move move : moves) {
     const bool needless = std::any_of(moves.begin(), kept, [&](const Move& earlier) {
       ++ticks;
-      return facts_->in_join[earlier.node] == 0 &&
+      return !facts_->in_join(earlier.node) &&
              ((picks == Picks::kNone && fills_gap(earlier, move)) ||
               can_trade(earlier, move, picks, ticks));
     });
@@ -47,4 +47,4 @@ void MoveFilter::drop_needless(std::vector<Move>& moves, Picks picks, std::uint6
   moves.erase(kept, moves.end());
 }
 
-}  // namespace supersched::pipeline
+}  // namespace supersched::orders

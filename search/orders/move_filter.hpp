@@ -11,13 +11,17 @@
 // no other instruction's cycle, and so no pick either.
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "cp/settings.hpp"
+#include "bounds/superiority.hpp"
+#include "models/technique.hpp"
 #include "search/orders/prefix.hpp"
-#include "search/orders/superiority.hpp"
 
-namespace supersched::pipeline {
+namespace supersched::orders {
+
+/// `--without dominance` switches this rule off, as it does the dominance edges elsewhere.
+inline constexpr Technique kGapFilling{"dominance", {Rule::kPins, Rule::kPipeline}};
 
 /// A prefix's moves: the earliest first, and then the most urgent.
 void sort_moves(const Prefix& prefix, std::vector<Move>& moves);
@@ -35,7 +39,7 @@ class MoveFilter {
 
   const Facts* facts_;
   bool fills_gaps_;
-  Superiority superiority_;
+  std::optional<Superiority> superiority_;
 };
 
-}  // namespace supersched::pipeline
+}  // namespace supersched::orders

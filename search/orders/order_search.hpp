@@ -12,9 +12,7 @@
 #include "search/orders/move_filter.hpp"
 #include "search/orders/prefix_table.hpp"
 
-namespace supersched::pipeline {
-
-enum class Answer : std::uint8_t { kFound, kRefuted, kUndecided };
+namespace supersched::orders {
 
 class OrderSearch {
  public:
@@ -23,7 +21,7 @@ class OrderSearch {
 
   /// Is there a completion of `root` that costs less than `cost`, and whose first move is in `from`
   /// or later? It stops undecided when the slice is over; what it learned serves any later call.
-  Answer find_below(const Prefix& root, Cycle from, Cost cost, Slice slice);
+  SearchStatus find_below(const Prefix& root, Cycle from, Cost cost, Slice slice);
 
   /// After kFound: the rest of the order.
   [[nodiscard]] std::vector<Index> completion() const;
@@ -36,14 +34,16 @@ class OrderSearch {
     Prefix prefix;
     std::vector<Move> moves{};
     std::size_t tried = 0;
-    Cost least = 0;  // Of the bounds of the moves tried.
+    Cost least = 0;  // The least bound among the moves tried.
   };
 
   Level& enter(std::size_t depth, const Prefix& prefix);
-  Answer judge(const Prefix& prefix, Cost cost, Slice slice);
+  SearchStatus examine(const Prefix& prefix, Cost cost, Slice slice);
   void list_moves(Level& level, Cycle from, std::uint64_t& ticks);
   bool backtrack(bool keep_root, std::uint64_t& ticks);
+  void audit(const Prefix& prefix, std::string_view technique) const;
 
+  const Facts* facts_;
   OrderSearch* relaxed_;
   Picks picks_;
   bool remembers_;
@@ -56,4 +56,4 @@ class OrderSearch {
   std::uint64_t nodes_ = 0;
 };
 
-}  // namespace supersched::pipeline
+}  // namespace supersched::orders

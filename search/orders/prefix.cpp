@@ -3,23 +3,17 @@
 #include <algorithm>
 #include <random>
 
-namespace supersched::pipeline {
+namespace supersched::orders {
 
-Facts::Facts(const Problem& original, const cycles::RankedProblem& ranked_problem)
-    : ranked(ranked_problem),
-      problem(ranked.problem()),
-      follower(problem.size(), kNoNode),
-      in_join(problem.size()) {
+Facts::Facts(const RankedProblem& ranked_problem)
+    : ranked(ranked_problem), problem(ranked.problem()), exit_number(problem.size()) {
+  for (Index k = 0; k < ranked.exit_count(); ++k) exit_number[problem.exits[k].node] = k;
   std::minstd_rand random(1);  // NOLINT(cert-msc51-cpp): the same input gives the same search.
   for (Index node = 0; node < problem.size(); ++node) {
     timings.push_back(&timing_of(problem, node));
     hashes.push_back(random() * 0x9e3779b97f4a7c15);
     if (timing(node).in_order) {
       least_first_write = std::min(least_first_write, timing(node).first_write);
-    }
-    if (const Index i = ranked.original_of(node); original.nodes[i].joined) {
-      follower[ranked.rank_of(i - 1)] = node;
-      in_join[ranked.rank_of(i - 1)] = in_join[node] = 1;
     }
   }
 }
@@ -41,11 +35,31 @@ Prefix::Prefix(const Facts& facts, NodeSet nodes)
   find_moves(kNoNode);
 }
 
+Cycle Prefix::after_latencies(std::span<const Cycle> tails, Cycle known,
+                              std::uint64_t& ticks) const {
+  for (const Move& move : moves_) known = std::max(known, move.cycle + tails[move.node]);
+  for (const Index i : delayed_) known = std::max(known, release(i) + tails[i]);
+  ticks += 2 + (moves_.size() + delayed_.size()) / 2;
+  return known;
+}
+
+Backlog Prefix::backlog(Index resource) const {
+  const Pipeline& pipeline = *facts_->problem.pipeline;
+  if (resource == count_of(pipeline.resources)) {
+    return {state_.now() == now_ ? pipeline.width - state_.slots() : 0};
+  }
+  const Pipeline::Resource& units = pipeline.resources[resource];
+  const auto free_from = state_.free_from().subspan(units.first, units.count);
+  const Cycle all_held = std::max(free_from.front(), now_);
+  const auto held = std::ranges::count_if(free_from, [&](Cycle c) { return c > all_held; });
+  return {(all_held - now_) * units.count + static_cast<int>(held)};
+}
+
 void Prefix::play(Move move, Picks picks) {
   state_.issue(facts_->timing(move.node), move.cycle, picks);
   exclude(available_, move.node);
   finish(move.node, move.cycle);
-  find_moves(facts_->follower[move.node]);
+  find_moves(facts_->problem.nodes[move.node].follower);
 }
 
 // NOLINTBEGIN(misc-no-recursion): only along a chain of markers.
@@ -91,4 +105,4 @@ void Prefix::find_moves(Index forced) {
   });
 }
 
-}  // namespace supersched::pipeline
+}  // namespace supersched::orders

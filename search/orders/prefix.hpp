@@ -5,21 +5,25 @@
 #include <vector>
 
 #include "models/pipeline.hpp"
-#include "search/cycles/ranked_problem.hpp"
+#include "search/open_exit_bounds.hpp"
+#include "search/ranked_problem.hpp"
 
-namespace supersched::pipeline {
+namespace supersched::orders {
 
 /// What the searches work out once for a problem. Nodes are numbered as in `ranked`.
 struct Facts {
-  Facts(const Problem& original, const cycles::RankedProblem& ranked_problem);
+  explicit Facts(const RankedProblem& ranked_problem);
 
   [[nodiscard]] const Timing& timing(Index node) const { return *timings[node]; }
 
-  const cycles::RankedProblem& ranked;
+  [[nodiscard]] bool in_join(Index node) const {
+    return problem.nodes[node].joined || problem.nodes[node].follower != kNoNode;
+  }
+
+  const RankedProblem& ranked;
   const Problem& problem;
   std::vector<const Timing*> timings;
-  std::vector<Index> follower;  ///< The node that is joined to this one, or kNoNode.
-  std::vector<char> in_join;
+  std::vector<Index> exit_number;  ///< For each exit's node, its place among the exits.
   std::vector<std::uint64_t> hashes;
   Cycle least_first_write = kNever;
 };
@@ -42,16 +46,25 @@ class Prefix {
   [[nodiscard]] Cycle now() const { return now_; }
   [[nodiscard]] bool finished() const { return moves_.empty(); }
   [[nodiscard]] NodeSet remaining() const { return remaining_; }
-  /// Of the remaining set.
+  /// A hash of the remaining set.
   [[nodiscard]] std::uint64_t hash() const { return hash_; }
   /// The first exit that has not issued.
   [[nodiscard]] Index open_exit() const { return open_exit_; }
-  /// The cost of the exits that have.
+  /// The cost of the exits that have issued.
   [[nodiscard]] Cost paid() const { return paid_; }
   /// The first cycle that the issued nodes' edges allow.
   [[nodiscard]] Cycle release(Index node) const { return progress_[node].release; }
   /// The remaining nodes whose release is after now.
   [[nodiscard]] std::span<const Index> delayed() const { return delayed_; }
+
+  /// The first cycle from `known` on that the moves and the delayed nodes allow an exit with these
+  /// tails. A node issues no sooner than it would if it came next, since issuing others frees
+  /// nothing.
+  Cycle after_latencies(std::span<const Cycle> tails, Cycle known, std::uint64_t& ticks) const;
+  /// What is taken of a resource in the present cycle, or of a single unit from now on.
+  [[nodiscard]] Backlog backlog(Index resource) const;
+  /// Work lists are scanned from their start.
+  [[nodiscard]] static Index list_start(Index /*list*/) { return 0; }
 
   void play(Move move, Picks picks);
 
@@ -79,4 +92,6 @@ class Prefix {
   std::vector<Move> moves_;
 };
 
-}  // namespace supersched::pipeline
+using PrefixBound = OpenExitBounds<Prefix>;
+
+}  // namespace supersched::orders

@@ -4,7 +4,9 @@
 #include <bit>
 #include <utility>
 
-namespace supersched::pipeline {
+#include "models/checked.hpp"
+
+namespace supersched::orders {
 namespace {
 
 constexpr std::size_t kFirstBuckets = 256;
@@ -83,16 +85,29 @@ void PrefixTable::add(const Prefix& prefix, Cost cost, std::uint64_t& ticks) {
   ticks += 30;
 }
 
+/// The first cycle in which what an entry waited for is over in `prefix`, or can first matter.
+Cycle PrefixTable::end_of_wait(Index place, const Prefix& prefix, const PrefixBound& bound) const {
+  const PipelineState& state = prefix.state();
+  if (place < kWriteBack) return state.free_from()[place];
+  // Nothing that is still to come can write sooner than this, whatever was written before.
+  if (place == kWriteBack)
+    return std::max(state.written(), prefix.now() + facts_->least_first_write);
+  const Index node = place - kFirstNode;
+  SUPERSCHED_ASSERT(contains(prefix.remaining(), node));
+  return facts_->problem.is_real(node)
+             ? state.first_cycle(facts_->timing(node), prefix.release(node))
+             : std::max(prefix.release(node), bound.cycle_of(facts_->exit_number[node]));
+}
+
+/// Line the old prefix up with the new one, and then move it earlier by the result. It has then
+/// used no more slots of the present cycle, and each of its waits ends no later than the new one's.
+/// So every completion of the new prefix is one of the old, that many cycles later.
 Cycle PrefixTable::shift(const Entry& old, const Entry& now, const Prefix& prefix,
                          const PrefixBound& bound) const {
-  const PipelineState& state = prefix.state();
   Cycle cycles = old.slots_used > now.slots_used || (old.opened && !now.opened) ? 1 : 0;
   for (const auto [place, wait] : std::span(waits_).subspan(old.first_wait, old.wait_count)) {
-    const Cycle until = place >= kFirstNode ? bound.first_cycle(prefix, place - kFirstNode)
-                        : place == kWriteBack
-                            ? std::max(state.written(), prefix.now() + facts_->least_first_write)
-                            : state.free_from()[place];
-    cycles = std::max(cycles, wait - std::max(until - prefix.now(), 0));
+    const Cycle own_wait = std::max(end_of_wait(place, prefix, bound) - prefix.now(), 0);
+    cycles = std::max(cycles, wait - own_wait);
   }
   return cycles;
 }
@@ -128,4 +143,4 @@ void PrefixTable::make_room() {
   }
 }
 
-}  // namespace supersched::pipeline
+}  // namespace supersched::orders

@@ -10,9 +10,9 @@
 
 #include <vector>
 
-#include "search/orders/prefix_bound.hpp"
+#include "search/orders/prefix.hpp"
 
-namespace supersched::pipeline {
+namespace supersched::orders {
 
 class PrefixTable {
  public:
@@ -44,12 +44,14 @@ class PrefixTable {
   };
   struct Bucket {
     std::uint32_t hash = 0;
-    std::uint32_t first_word = 0;  // Of its key's size, which the key follows.
+    std::uint32_t first_word = 0;  // In `keys_`, the key's size stands here and the key follows.
     std::uint32_t entry = kNone;
   };
 
   Entry describe(const Prefix& prefix);
   Bucket& bucket_of(const Prefix& prefix, const Entry& now);
+  [[nodiscard]] Cycle end_of_wait(Index place, const Prefix& prefix,
+                                  const PrefixBound& bound) const;
   [[nodiscard]] Cycle shift(const Entry& old, const Entry& now, const Prefix& prefix,
                             const PrefixBound& bound) const;
   void make_room();
@@ -62,9 +64,9 @@ class PrefixTable {
   std::vector<Word> keys_;
   std::vector<Entry> entries_;
   std::vector<Wait> waits_;
-  std::vector<Wait> own_waits_;  // Of the prefix in hand.
+  std::vector<Wait> own_waits_;  // These three describe the prefix in hand.
   std::vector<Word> own_key_;
   std::uint32_t own_hash_ = 0;
 };
 
-}  // namespace supersched::pipeline
+}  // namespace supersched::orders

@@ -34,10 +34,7 @@ void Deadlines::raise_heads(const ListState& state, const Schedule& optimal, Bud
       heads_[i] = cycle;
       continue;
     }
-    heads_[i] = std::max(heads_[i], state.now());
-    for (const Arc& arc : lengthened_.graph.predecessors(i)) {
-      heads_[i] = std::max(heads_[i], heads_[arc.node] + arc.latency);
-    }
+    heads_[i] = lengthened_.graph.earliest_after(i, heads_, std::max(heads_[i], state.now()));
   }
   if (lengthened_.cost(heads_) < lengthened_.cost(optimal)) {
     raise_exits_to_rim_jain(lengthened_, heads_, tails_, optimal, budget);

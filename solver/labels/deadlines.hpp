@@ -44,7 +44,7 @@ class Deadlines {
   Tails tails_;
   std::vector<Cycle> heads_;
   std::vector<Cycle> latest_;
-  Cost optimum_ = -1;  // That latest_ is for.
+  Cost optimum_ = -1;  // latest_ holds for this optimum.
   Cycle raised_in_ = 0;
   Cycle window_ = 0;
   std::vector<int> spare_;  // A row of window_ cycles for each resource.

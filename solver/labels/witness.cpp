@@ -29,7 +29,7 @@ Partial partial_after(const ListState& state, Choice choice) {
 
 Witness::Witness(const ListState& state, Schedule schedule, Budget& budget, Choice held)
     : problem_(&state.problem()), cycles_(std::move(schedule)), resources_(*problem_) {
-  if (problem_->pipeline) {
+  if (!can_move_) {
     list_pending(state, issue_order(state, cycles_, held));
     return;
   }
@@ -47,8 +47,7 @@ void Witness::list_pending(const ListState& state, std::span<const Index> order)
   pending_.reserve(order.size());
   for (Index rank = count_of(order) - 1; rank >= 0; --rank) {
     const Index i = order[rank];
-    const bool is_chosen =
-        problem_->pipeline ? problem_->is_real(i) : i < problem_->instruction_count;
+    const bool is_chosen = can_move_ ? i < problem_->instruction_count : problem_->is_real(i);
     if (is_chosen && state.cycles()[i] == kUnscheduled)
       pending_.push_back({i, rank, fixed[i] == 0});
   }
@@ -88,18 +87,10 @@ bool Witness::take(const ListState& state, Choice choice, Budget& budget) {
 
 bool Witness::idle_in(Cycle cycle) const { return cycles_[pending_.back().node] > cycle; }
 
-Cycle Witness::deadline(Index node) const {
-  Cycle last = kNever;
-  for (const Arc& arc : problem_->graph.successors(node)) {
-    last = std::min(last, cycles_[arc.node] - arc.latency);
-  }
-  return last;
-}
-
 /// Without a budget it tries only what takes no sweep. If it fails, undo() must follow.
 bool Witness::bring_forward(Index node, Cycle now, Budget* budget) {
   const Cycle vacated = cycles_[node];
-  if (problem_->pipeline) return vacated == now && pending_.back().node == node;
+  if (!can_move_) return vacated == now && pending_.back().node == node;
   if (vacated == now) return true;
   if (swap_forward(node, now)) return true;
   lift(node);
@@ -145,8 +136,7 @@ void Witness::delay_all(Cycle until, Choice except, Budget& budget) {
     const Cycle first_tried = std::min(ceiling, deadline(node));
     if (first_tried == from) continue;
     lift(node);
-    Cycle cycle = first_tried;
-    while (!resources_.fits(node, cycle)) --cycle;
+    const Cycle cycle = resources_.last_fit(node, first_tried);
     place(node, cycle);
     if (cycle == from) moves_.pop_back();
     if (first_tried == ceiling) ceiling = cycle;

@@ -20,6 +20,10 @@
 
 namespace supersched {
 
+/// Moving instructions of an optimal schedule, and counting what must be moved (deadlines.hpp),
+/// both need the order within a cycle not to matter.
+inline constexpr Technique kExchangeArguments{"exchanges", {Rule::kPins, Rule::kPinsAhead}};
+
 /// The state's pins with the choice made.
 Partial partial_after(const ListState& state, Choice choice);
 
@@ -51,7 +55,9 @@ class Witness {
 
   void list_pending(const ListState& state, std::span<const Index> order);
   [[nodiscard]] bool idle_in(Cycle cycle) const;
-  [[nodiscard]] Cycle deadline(Index node) const;
+  [[nodiscard]] Cycle deadline(Index node) const {
+    return problem_->graph.latest_before(node, cycles_, kNever);
+  }
   bool bring_forward(Index node, Cycle now, Budget* budget);
   bool swap_forward(Index node, Cycle now);
   void delay_all(Cycle until, Choice except, Budget& budget);
@@ -62,10 +68,11 @@ class Witness {
   void sort_pending();
 
   const Problem* problem_;
+  bool can_move_ = kExchangeArguments.applies_to(*problem_);
   Schedule cycles_;
   ResourceTable resources_;
   std::vector<Entry> pending_;  // What the walk has yet to issue, the last to issue first.
-  std::vector<Move> moves_;     // Of the question in hand.
+  std::vector<Move> moves_;     // Those made for the question in hand.
   std::vector<Cycle> ceilings_;
 };
 

@@ -15,7 +15,7 @@ TEST_CASE("a list schedule is valid, and missing only when there are pins") {
     const Problem problem = make_problem(c.block, c.machine);
     const std::optional<Schedule> schedule = list_schedule_by(problem, [](Index i) { return i; });
     if (!schedule) {
-      REQUIRE(problem.has_pins);
+      REQUIRE(problem.has(Rule::kPins));
       continue;
     }
     const Verdict verdict =

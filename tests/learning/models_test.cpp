@@ -116,7 +116,7 @@ TEST_CASE("any network gives valid schedules, on trees and pipelines too") {
     const Problem problem = make_problem(c.block, c.machine);
     const auto network = std::make_shared<const Network>(random_network(seed));
     const std::optional<Schedule> schedule = run_chooser(problem, network_chooser(network));
-    CHECK((schedule || problem.has_pins));
+    CHECK((schedule || problem.has(Rule::kPins)));
     if (!schedule) continue;
     const std::vector<Index> order =
         problem.pipeline ? pipeline_order(problem, *schedule).value_or(std::vector<Index>{})

@@ -88,7 +88,7 @@ TEST_CASE("a problem lists the likelier path first, and one spine is a superbloc
   CHECK_FALSE(fork.on_path_to(1, 4));
   block.nodes[1].parent = 2;
   const Problem spine = make_problem(block, one_unit_machine());
-  CHECK_FALSE(spine.is_tree());
+  CHECK_FALSE(spine.has(Rule::kTree));
   CHECK(spine.last_exit() == 2);
 }
 

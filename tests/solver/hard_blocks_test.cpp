@@ -1,56 +1,40 @@
 // Real blocks have hundreds of nodes and much symmetry, and reach what small random ones do not.
-#include <map>
-
+// A checked build holds every deduction on them against a stored optimal schedule.
 #include "formats/block_file.hpp"
 #include "formats/builtin_machines.hpp"
-#include "formats/json.hpp"
-#include "formats/record_reader.hpp"
-#include "tests/solver/small_cases.hpp"
+#include "formats/result_file.hpp"
+#include "tests/support/small_cases.hpp"
 
 namespace supersched::testing {
-namespace {
 
-constexpr double kTolerance = 1e-7;
-
-std::vector<std::string> instances(const std::string& path) {
-  return {SUPERSCHED_SOURCE_DIR "/instances/" + path};
-}
-
-/// For each block, the lower bound and the cost that other solvers reached.
-std::map<std::string, std::vector<double>> reference_for(const std::string& machine) {
-  std::map<std::string, std::vector<double>> reference;
-  for_each_record(instances("reference.jsonl.zst"), [&](const Record& record) {
-    const JsonDocument document(record);
-    std::vector<double>& range =
-        reference[std::string(document.root().find("name").value().text())];
-    for (const Json end : document.root().find(machine).value().items())
-      range.push_back(end.number());
-  });
-  return reference;
-}
-
-}  // namespace
-
-TEST_CASE("the hard blocks of realistic-4 agree with the reference") {
-  const Machine& machine = *find_builtin_machine("realistic-4");
-  const auto reference = reference_for(machine.name);
+TEST_CASE("no deduction cuts off the known optimum of a real hard block, on any machine") {
+  int searched = 0;
   int proved = 0;
-  for (const Block& block : read_blocks(instances("hard/realistic-4.jsonl.zst"))) {
-    if (block.instructions.size() > 500) continue;
-    INFO(block.name);
-    const Problem problem = make_problem(block, machine);
-    const Solution solution = solve(problem, {.limits = {kNoTimeLimit, 25'000}});
-    require_valid({block, machine}, problem, solution.schedule);
-    CHECK(problem.in_cycles(solution.lower_bound) <= reference.at(block.name)[1] + kTolerance);
-    CHECK(problem.in_cycles(solution.cost) >= reference.at(block.name)[0] - kTolerance);
-    proved += solution.proved() ? 1 : 0;
-    // This one has a schedule of 53 cycles, one fewer than the reference knows.
-    if (block.name.ends_with("jpeg_idct_14x14/pre2")) {
-      const Solution longer = solve(problem, {.limits = {kNoTimeLimit, 400'000}});
-      CHECK(problem.in_cycles(longer.lower_bound) <= 53);
+  for (const std::string name : {"ideal-1", "ideal-2", "ideal-4", "ideal-6", "realistic-1",
+                                 "realistic-2", "realistic-4", "realistic-6"}) {
+    const Machine& machine = *find_builtin_machine(name);
+    const std::string folder = SUPERSCHED_SOURCE_DIR "/instances/";
+    const ResultFile optima(folder + "hard-optima/" + name + ".jsonl.zst", name);
+    Index index = 0;
+    for (const Block& block : read_blocks(std::vector{folder + "hard/" + name + ".jsonl.zst"})) {
+      const std::optional<ResultLine> optimum = optima.find(index++, block.name);
+      if (!optimum || block.instructions.size() > 400) continue;
+      INFO(name, " ", block.name);
+      Problem problem = make_problem(block, machine);
+      problem.known_schedule = problem.for_all_nodes(optimum->result.cycles);
+      require_valid({block, machine}, problem, problem.known_schedule);
+      const Cost cost = problem.cost(problem.known_schedule);
+
+      const Solution solution =
+          solve(problem, {.limits = {kNoTimeLimit, 20'000}, .gecode_only = index % 3 == 0});
+      require_valid({block, machine}, problem, solution.schedule);
+      CHECK((solution.lower_bound <= cost && cost <= solution.cost));
+      ++searched;
+      proved += solution.proved() ? 1 : 0;
     }
   }
-  CHECK(proved >= 20);
+  CHECK(searched > 250);
+  CHECK(proved > 150);
 }
 
 }  // namespace supersched::testing

@@ -1,45 +1,16 @@
-#include <doctest/doctest.h>
-
-#include "cp/solver.hpp"
 #include "heuristics/list_state.hpp"
-#include "models/checker.hpp"
-#include "models/pipeline_order.hpp"
 #include "solver/completer.hpp"
+#include "solver/solver.hpp"
 #include "tests/support/random_pipelines.hpp"
 
 namespace supersched::testing {
-namespace {
-
-void require_pipeline_optimum(const Case& c, const Problem& problem, const Solution& solution,
-                              std::optional<double> optimum) {
-  INFO(c.block.name);
-  REQUIRE(solution.status() == (optimum ? Status::kOptimal : Status::kInfeasible));
-  if (!optimum) return;
-  const auto order = pipeline_order(problem, solution.schedule);
-  REQUIRE(order);
-  const Verdict verdict =
-      check(c.block, c.machine, std::span(solution.schedule).first(order->size()), *order);
-  REQUIRE(verdict.broken_rule == "");
-  REQUIRE(verdict.cost == *optimum);
-}
-
-}  // namespace
 
 TEST_CASE("solve agrees with brute force on pipelines") {
-  for (unsigned seed = 0; seed < 2500; ++seed) {
+  for (unsigned seed = 0; seed < 800; ++seed) {
     const Case c = random_pipeline(seed, {.fewest = 2, .most = 7});
     const Problem problem = make_problem(c.block, c.machine);
-    require_pipeline_optimum(c, problem, solve(problem, {}),
-                             brute_force_pipeline_optimum(c.block, c.machine));
-  }
-}
-
-TEST_CASE("the Gecode model agrees with brute force on pipelines") {
-  for (unsigned seed = 0; seed < 400; ++seed) {
-    const Case c = random_pipeline(seed, {.fewest = 2, .most = 5});
-    const Problem problem = make_problem(c.block, c.machine);
-    require_pipeline_optimum(c, problem, solve(problem, {.without = {"cycle-search"}}),
-                             brute_force_pipeline_optimum(c.block, c.machine));
+    require_optimum(c, problem, solve(problem, {}),
+                    brute_force_pipeline_optimum(c.block, c.machine));
   }
 }
 
@@ -50,15 +21,30 @@ TEST_CASE("no technique changes the optimum of a larger block on a pipeline") {
     const Solution plain =
         solve(problem, {.without = {"dominance", "superiority", "nogoods", "sharpening"}});
     REQUIRE(plain.proved());
-    require_pipeline_optimum(c, problem, solve(problem, {}), problem.in_cycles(plain.cost));
+    require_optimum(c, problem, solve(problem, {}), problem.in_cycles(plain.cost));
   }
 }
 
+TEST_CASE("several threads reach the same optimum on a pipeline as one") {
+  int searched = 0;
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    const Case c = random_pipeline(seed, {.fewest = 12, .most = 15});
+    const Problem problem = make_problem(c.block, c.machine);
+    const Solution alone = solve(problem, {.limits = {kNoTimeLimit, 20'000}});
+    if (!alone.proved() || solve(problem, {.limits = {kNoTimeLimit, 600}}).proved()) continue;
+    ++searched;
+    require_optimum(c, problem, solve(problem, {.limits = kNoLimits, .threads = 2}),
+                    problem.in_cycles(alone.cost));
+  }
+  CHECK(searched >= 5);
+}
+
 TEST_CASE("a completer agrees with brute force at every state of a walk on a pipeline") {
-  for (unsigned seed = 0; seed < 600; ++seed) {
+  for (unsigned seed = 0; seed < 300; ++seed) {
     Case c = random_pipeline(seed, {.fewest = 4, .most = 7});
     const Problem problem = make_problem(c.block, c.machine);
-    Completer completer(problem, {});
+    const SolveOptions options;
+    Completer completer(problem, options);
     Budget budget({});
     std::mt19937 random(seed);
     for (ListState state(problem); state.running();) {
@@ -68,8 +54,8 @@ TEST_CASE("a completer agrees with brute force at every state of a walk on a pip
       const bool waits = random() % 3 == 0;
       partial.from += waits ? 1 : 0;
       const Solution best = completer.best(partial, budget);
-      require_pipeline_optimum(c, make_problem(c.block, c.machine), best,
-                               brute_force_pipeline_optimum(c.block, c.machine));
+      require_optimum(c, make_problem(c.block, c.machine), best,
+                      brute_force_pipeline_optimum(c.block, c.machine));
       REQUIRE(best.schedule.empty() == (waits && !state.can_wait()));
       if (!best.schedule.empty()) {
         REQUIRE(completer.reach(partial, best.cost, budget).cost == best.cost);

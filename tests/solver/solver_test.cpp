@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <atomic>
+#include <set>
 
 #include "formats/builtin_machines.hpp"
 #include "heuristics/list_state.hpp"
 #include "models/input_error.hpp"
 #include "solver/completer.hpp"
-#include "tests/solver/small_cases.hpp"
+#include "tests/support/small_cases.hpp"
 
 namespace supersched::testing {
 namespace {
@@ -69,7 +70,8 @@ TEST_CASE("past the reach of brute force, no variant's bound passes another's sc
       {},
       {.memory_bytes = 20'000},
       {.without = {"dominance", "sharpening", "end-waste", "mirror", "exit-floors", "windows"}},
-      {.without = {"cycle-search", "dominance"}}};
+      {.without = {"dominance"}, .gecode_only = true},
+      {.gecode_only = true}};
   for (unsigned seed = 0; seed < 150; ++seed) {
     const CaseShape shape{.fewest = 12, .most = seed % 5 == 0 ? 150 : 40};
     const Case c = seed % 2 == 0 ? random_unrolled_case(seed, shape) : random_case(seed, shape);
@@ -102,6 +104,24 @@ TEST_CASE("several threads reach the same optimum as one") {
   CHECK(searched >= 5);
 }
 
+TEST_CASE(
+    "a proof says what closed it, and under the Gecode engine that is never a special search") {
+  std::set<std::string_view> by_default;
+  std::set<std::string_view> by_gecode;
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    const Case c = random_case(seed, {.fewest = 5, .most = 45, .pin_chance = 0.1});
+    const Problem problem = make_problem(c.block, c.machine);
+    for (const bool gecode_only : {false, true}) {
+      const Solution solution =
+          solve(problem, {.limits = {kNoTimeLimit, 4000}, .gecode_only = gecode_only});
+      REQUIRE(solution.proved_by.empty() == !solution.proved());
+      if (solution.proved()) (gecode_only ? by_gecode : by_default).insert(solution.proved_by);
+    }
+  }
+  CHECK(by_gecode == std::set<std::string_view>{"bound", "gecode"});
+  CHECK(by_default.contains("cycle-search"));
+}
+
 TEST_CASE("limits give the best so far") {
   const Problem problem = stubborn_problem();
   const SolveOptions limited{.limits = {kNoTimeLimit, 10'000}, .threads = 2};
@@ -125,7 +145,8 @@ TEST_CASE("a completer agrees with brute force at every state of a random walk")
     const CaseShape shape{.fewest = 4, .most = 8, .pin_chance = 0.2};
     Case c = seed % 3 == 0 ? random_unrolled_case(seed, shape) : random_case(seed, shape);
     const Problem problem = make_problem(c.block, c.machine);
-    Completer completer(problem, {});
+    const SolveOptions options;
+    Completer completer(problem, options);
     Budget budget(kNoLimits);
     std::mt19937 random(seed);
     for (ListState state(problem); state.running();) {

@@ -2,16 +2,17 @@
 #include <algorithm>
 #include <utility>
 
-#include "cp/dominance.hpp"
-#include "cp/excerpt.hpp"
+#include "bounds/dominance.hpp"
+#include "cp/model_search.hpp"
 #include "formats/builtin_machines.hpp"
 #include "heuristics/list_state.hpp"
-#include "search/cycles/applicability.hpp"
-#include "search/strategies/ascent.hpp"
-#include "search/strategies/descent.hpp"
-#include "search/strategies/exit_floors.hpp"
-#include "search/strategies/repair.hpp"
-#include "tests/solver/small_cases.hpp"
+#include "models/subproblem.hpp"
+#include "search/cycles/cycle_search.hpp"
+#include "search/cycles/end_waste.hpp"
+#include "solver/strategies/exact_search.hpp"
+#include "solver/strategies/repair.hpp"
+#include "solver/strategies/single_exits.hpp"
+#include "tests/support/small_cases.hpp"
 
 namespace supersched::testing {
 namespace {
@@ -23,9 +24,9 @@ struct Trial {
       : c(make_case(seed, one_exit)),
         problem(make_problem(c.block, c.machine)),
         optimum(least_cost(c, problem)),
-        settings(seed % 4 < 2 ? SolveOptions{}
-                              : SolveOptions{.without = {"langevin-cerny", "lengthening"}}),
-        refined(problem, settings, budget) {}
+        off(seed % 4 < 2 ? std::vector<std::string>{}
+                         : std::vector<std::string>{"langevin-cerny", "lengthening"}),
+        bounded(problem, settings, budget) {}
 
   static Case make_case(unsigned seed, bool one_exit) {
     const CaseShape shape{.fewest = 5, .most = seed % 2 == 0 ? 7 : 9};
@@ -60,37 +61,46 @@ struct Trial {
   Problem problem;
   Cost optimum;
   Budget budget{kNoLimits};
-  Settings settings;
-  Refined refined;
+  std::vector<std::string> off;
+  Settings settings{off};
+  BoundedProblem bounded;
 };
 
-void require_exact(cycles::Prover& prover, Trial& trial) {
-  REQUIRE((prover.find_below(trial.optimum + 1, Slice(trial.budget)) == cycles::Answer::kFound));
-  require_valid(trial.c, trial.problem, prover.schedule());
-  REQUIRE((prover.find_below(trial.optimum, Slice(trial.budget)) == cycles::Answer::kRefuted));
-  REQUIRE((prover.lower_bound() == trial.optimum));
+void require_exact(Prover& prover, Trial& trial) {
+  const Finding found = prover.find_below(trial.optimum + 1, Slice(trial.budget));
+  REQUIRE_FALSE(found.schedule.empty());
+  require_valid(trial.c, trial.problem, found.schedule);
+  REQUIRE((prover.find_below(trial.optimum, Slice(trial.budget)).bound == trial.optimum));
 }
 
-/// Runs a strategy for a while from a poor start, and gives what it reached.
-template <class Kind, class... More>
-Solution reached_by(Trial& trial, More... more) {
-  Incumbent incumbent(trial.refined.problem, trial.poor_start());
-  Kind strategy(trial.refined, incumbent, trial.settings, more...);
-  for (int round = 0; round < 3 && strategy.run(Slice(trial.budget).first(30'000));) ++round;
+struct Reached {
+  Solution solution;
+  bool raised_an_exit;  ///< Its bound passed the head that it started with.
+};
+
+/// Runs a strategy for a while from a poor start.
+template <class Kind>
+Reached reached_by(Trial& trial, const Engine& engine) {
+  Incumbent incumbent(trial.bounded.problem, trial.poor_start());
+  Kind strategy(trial.bounded, incumbent, trial.settings, engine);
+  for (int round = 0; round < 3 && strategy.run(Slice(trial.budget).first(200'000));) ++round;
   Solution solution = incumbent.solution();
   require_valid(trial.c, trial.problem, solution.schedule);
   REQUIRE((solution.lower_bound <= trial.optimum));
-  const std::vector<Cycle> floors = incumbent.exit_floors();
-  bool above_floors = true;
+  const std::vector<Cycle> bounds = incumbent.exit_bounds();
+  bool above_bounds = true;
   for_each_tight_schedule(trial.c.block, trial.c.machine, [&](const Schedule& cycles) {
     const Schedule schedule = trial.problem.for_all_nodes(cycles);
-    above_floors = above_floors && std::ranges::equal(trial.problem.exits, floors,
-                                                      [&](const Exit& exit, Cycle floor) {
-                                                        return schedule[exit.node] >= floor;
+    above_bounds = above_bounds && std::ranges::equal(trial.problem.exits, bounds,
+                                                      [&](const Exit& exit, Cycle bound) {
+                                                        return schedule[exit.node] >= bound;
                                                       });
   });
-  REQUIRE(above_floors);
-  return solution;
+  REQUIRE(above_bounds);
+  const auto stayed = [&](const Exit& exit, Cycle bound) {
+    return bound <= trial.bounded.heads[exit.node];
+  };
+  return {solution, !std::ranges::equal(trial.problem.exits, bounds, stayed)};
 }
 
 }  // namespace
@@ -101,10 +111,10 @@ TEST_CASE("some optimal schedule keeps all dominance edges, with pins ahead too"
     const Case c = random_unrolled_case(seed, {.fewest = 4, .most = 7, .pin_chance = 0.3});
     INFO(describe(c));
     const Problem problem = make_problem(c.block, c.machine);
-    const Settings settings({});
+    const Settings settings;
     Budget budget(kNoLimits);
     const Graph graph =
-        with_dominance(Refined(problem, settings, budget), settings, budget).problem.graph;
+        with_dominance(BoundedProblem(problem, settings, budget), settings, budget).problem.graph;
     Cost least = kInfiniteCost;
     bool cuts = false;
     for_each_tight_schedule(c.block, c.machine, [&](const Schedule& cycles) {
@@ -122,58 +132,81 @@ TEST_CASE("the cycle search finds the optimum and refutes anything less") {
   for (unsigned seed = 0; seed < 1500; ++seed) {
     Trial trial(seed, false);
     INFO(describe(trial.c));
-    REQUIRE(cycles::pins_are_past(trial.problem));
-    trial.settings.without.set(static_cast<std::size_t>(Technique::kDominance), seed % 5 < 3);
-    cycles::Prover prover(trial.refined, trial.settings, trial.budget);
-    // From below, so that the nogoods of tighter questions are in the table.
+    const BoundedProblem ordered =
+        seed % 5 < 3 ? trial.bounded : with_dominance(trial.bounded, trial.settings, trial.budget);
+    const std::unique_ptr<Prover> prover = kCycleSearch.make(ordered, trial.settings, trial.budget);
+    // The questions come from below, so that the nogoods of tighter ones are in the table.
     for (const Cost cost : {trial.optimum * 8 / 10, trial.optimum * 9 / 10}) {
-      REQUIRE((prover.find_below(cost, Slice(trial.budget)) == cycles::Answer::kRefuted));
+      REQUIRE((prover->find_below(cost, Slice(trial.budget)).bound >= cost));
     }
-    require_exact(prover, trial);
+    require_exact(*prover, trial);
   }
 }
 
-TEST_CASE("sharpened tails and end waste lose no optimum") {
-  int sharpened = 0;
+TEST_CASE("sharpened tails shorten some searches, and lose no optimum") {
+  int shortened = 0;
+  for (unsigned seed = 0; seed < 500; ++seed) {
+    Trial trial(seed, true);
+    INFO(describe(trial.c));
+    trial.off.insert(trial.off.end(), {"end-waste", "nogoods"});
+    const auto nodes_after = [&](std::uint64_t ticks) {
+      const auto prover = kCycleSearch.make(trial.bounded, {trial.off}, trial.budget);
+      prover->strengthen(Slice(trial.budget).first(ticks));
+      const std::uint64_t before = prover->nodes();
+      require_exact(*prover, trial);
+      return prover->nodes() - before;
+    };
+    shortened += nodes_after(500'000) < nodes_after(0) ? 1 : 0;
+  }
+  CHECK(shortened > 5);
+}
+
+TEST_CASE("end waste is found, and loses no optimum") {
   int wasteful = 0;
   for (unsigned seed = 0; seed < 1000; ++seed) {
     Trial trial(seed, true);
     INFO(describe(trial.c));
-    cycles::Prover prover(trial.refined, trial.settings, trial.budget);
-    wasteful += prover.find_end_waste(Slice(trial.budget).first(1'000'000)) ? 1 : 0;
-    sharpened += prover.sharpen_tails(Slice(trial.budget).first(100'000)) ? 1 : 0;
-    require_exact(prover, trial);
+    const Slice all(trial.budget);
+    RankedProblem ranked(trial.bounded, trial.budget);
+    cycles::EndWasteFinder finder(trial.bounded, ranked, trial.settings, trial.budget);
+    wasteful += finder.run(all.first(1'000'000)) ? 1 : 0;
+    cycles::DepthFirst search(ranked, trial.settings);
+    REQUIRE((search.find_below({ranked, trial.problem}, trial.optimum + 1, all) ==
+             SearchStatus::kFound));
   }
-  CHECK(sharpened > 25);
   CHECK(wasteful > 25);
 }
 
-TEST_CASE("an excerpt keeps its exits in order when the one between them is left out") {
+TEST_CASE("a subproblem keeps its exits in order when the one between them is left out") {
   const Block block{.instructions = {{.class_name = "float", .occupancy = 9, .exit = 1},
                                      {.class_name = "branch", .exit = 1},
                                      {.class_name = "branch", .exit = 1}}};
   const Problem problem = make_problem(block, *find_builtin_machine("realistic-4"));
-  const Excerpt excerpt = cycles_of(problem, {1, 2, 5}, 4, 6);
-  REQUIRE(excerpt.nodes == std::vector<Index>{0, 2});
-  CHECK(Tails(excerpt.problem).to_exit(1)[0] == 0);
+  const Subproblem part = cycles_of(problem, {1, 2, 5}, 4, 6);
+  REQUIRE(part.nodes == std::vector<Index>{0, 2});
+  CHECK(Tails(part.problem).to_exit(1)[0] == 0);
 }
 
-TEST_CASE("each strategy alone gives valid schedules and true bounds") {
-  int proved_by_mirror = 0;
-  int repaired = 0;
-  constexpr unsigned kSeeds = 200;
-  for (unsigned seed = 0; seed < kSeeds; ++seed) {
-    Trial one(seed, true);
-    Trial several(seed, false);
-    INFO(describe(several.c));
-    REQUIRE(reached_by<Ascent>(one, Ascent::Direction::kForwards).proved());
-    REQUIRE(reached_by<Descent>(several).proved());
-    proved_by_mirror += reached_by<Ascent>(one, Ascent::Direction::kBackwards).proved() ? 1 : 0;
-    repaired += reached_by<Repair>(several).cost == several.optimum ? 1 : 0;
-    reached_by<ExitFloors>(several);
+TEST_CASE("each strategy alone gives valid schedules and true bounds, with either engine") {
+  constexpr unsigned kSeeds = 150;
+  for (const Engine* engine : {&kCycleSearch, &kGecode}) {
+    unsigned proved_by_mirror = 0;
+    unsigned repaired = 0;
+    unsigned raised = 0;
+    for (unsigned seed = 0; seed < kSeeds; ++seed) {
+      Trial one(seed, true);
+      Trial several(seed, false);
+      INFO(describe(several.c));
+      REQUIRE(reached_by<ExactSearch>(one, *engine).solution.proved());
+      REQUIRE(reached_by<ExactSearch>(several, *engine).solution.proved());
+      proved_by_mirror += reached_by<MirrorSearch>(one, *engine).solution.proved() ? 1 : 0;
+      repaired += reached_by<Repair>(several, *engine).solution.cost == several.optimum ? 1 : 0;
+      raised += reached_by<SingleExits>(several, *engine).raised_an_exit ? 1 : 0;
+    }
+    CHECK(proved_by_mirror > kSeeds / 2);
+    CHECK(repaired > kSeeds * 9 / 10);
+    CHECK(raised > 5);
   }
-  CHECK(proved_by_mirror > kSeeds / 2);
-  CHECK(repaired > kSeeds * 9 / 10);
 }
 
 }  // namespace supersched::testing

@@ -6,7 +6,8 @@
 #include <fmt/format.h>
 
 #include "models/checker.hpp"
-#include "models/pipeline_order.hpp"
+#include "models/graph.hpp"
+#include "models/pipeline_checker.hpp"
 #include "models/validation.hpp"
 
 namespace supersched::testing {
@@ -92,55 +93,78 @@ class PipelineMaker {
   std::mt19937 random_;
 };
 
+/// It asks only the checker when an instruction issues, and so shares nothing with the solver.
 class EveryOrder {
  public:
   EveryOrder(const Block& block, const Machine& machine)
-      : block_(block), machine_(machine), problem_(make_problem(without_pins(block), machine)) {
-    order_ = block.partial.order;
+      : block_(block),
+        unpinned_(block),
+        machine_(machine),
+        edges_(edges_with_implied(block, exits_of(block))),
+        cycles_(block.instructions.size()) {
+    unpinned_.partial = {};
     extend();
   }
 
   std::optional<double> best;
 
  private:
-  static Block without_pins(Block block) {
-    block.partial = {};
-    return block;
+  /// The first cycle that the instruction's edges allow, or kNever while one's source is to come.
+  [[nodiscard]] Cycle operands_ready(Index i) const {
+    Cycle ready = 1;
+    for (const auto& [from, to, latency] : edges_) {
+      if (to == i)
+        ready = std::max(ready, cycles_[from] == kUnscheduled ? kNever : cycles_[from] + latency);
+    }
+    return ready;
   }
 
-  [[nodiscard]] bool has(Index i) const { return std::ranges::count(order_, i) > 0; }
+  [[nodiscard]] bool may_come_next(Index i) const {
+    const std::vector<Index>& pins = block_.partial.order;
+    if (order_.size() < pins.size()) return pins[order_.size()] == i;
+    const Index after_last = order_.empty() ? 0 : order_.back() + 1;
+    const bool is_awaited =
+        after_last < count_of(cycles_) && block_.instructions[after_last].joined;
+    return operands_ready(i) < kNever &&
+           (i == after_last || !(is_awaited || block_.instructions[i].joined));
+  }
 
   void extend() {  // NOLINT(misc-no-recursion)
     bool complete = true;
-    for (Index i = 0; i < problem_.instruction_count; ++i) {
-      if (!problem_.is_real(i) || has(i)) continue;
+    for (Index i = 0; i < count_of(cycles_); ++i) {
+      if (block_.instructions[i].marker || cycles_[i] != kUnscheduled) continue;
       complete = false;
-      if ((order_.empty() || may_follow(problem_, order_.back(), i)) &&
-          std::ranges::all_of(problem_.graph.predecessors(i), [&](Arc a) { return has(a.node); })) {
-        order_.push_back(i);
+      if (!may_come_next(i)) continue;
+      cycles_[i] = std::max(operands_ready(i), order_.empty() ? 1 : cycles_[order_.back()]);
+      order_.push_back(i);
+      while (pipeline_fault(unpinned_, machine_, cycles_, order_)) ++cycles_[i];
+      if (order_.size() <= block_.partial.order.size() || cycles_[i] >= block_.partial.from)
         extend();
-        order_.pop_back();
-      }
+      order_.pop_back();
+      cycles_[i] = kUnscheduled;
     }
-    if (complete) judge();
+    if (complete) finish();
   }
 
-  void judge() {
-    const Schedule cycles = run_in_order(problem_, order_);
-    if (best && problem_.in_cycles(problem_.cost(cycles)) >= *best) return;
-    const std::size_t pins = block_.partial.order.size();
-    if (pins < order_.size() && cycles[order_[pins]] < block_.partial.from) return;
+  /// The markers are listed last, and each comes as soon as its edges allow.
+  void finish() {
     std::vector<Index> order = order_;
-    for (Index i = count_of(order); i < problem_.instruction_count; ++i) order.push_back(i);
-    std::ranges::stable_sort(order, {}, [&](Index i) { return cycles[i]; });
-    const Verdict verdict = check(block_, machine_, std::span(cycles).first(order.size()), order);
+    for (Index i = count_of(order); i < count_of(cycles_); ++i) {
+      cycles_[i] = operands_ready(i);
+      order.push_back(i);
+    }
+    std::ranges::stable_sort(order, {}, [&](Index i) { return cycles_[i]; });
+    const Verdict verdict = check(block_, machine_, cycles_, order);
     if (!verdict.valid()) throw std::logic_error(verdict.broken_rule);
-    best = verdict.cost;
+    best = std::min(best.value_or(verdict.cost), verdict.cost);
+    std::fill(cycles_.begin() + count_of(order_), cycles_.end(), kUnscheduled);
   }
 
   const Block& block_;
+  Block unpinned_;
   const Machine& machine_;
-  Problem problem_;
+  std::vector<Edge> edges_;
+  Schedule cycles_;
   std::vector<Index> order_;
 };
 

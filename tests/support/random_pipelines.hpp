@@ -11,8 +11,8 @@ namespace supersched::testing {
 /// first writes, joins, and exits that are instructions or markers all occur. There are no pins.
 Case random_pipeline(unsigned seed, const CaseShape& shape = {});
 
-/// The least cost over all orders that keep the block's pins; nothing if none does. The checker
-/// confirms the cycles of every order that is the best so far.
+/// The least cost over all orders that keep the block's pins; nothing if none does. It uses
+/// the checker, and none of the solver's code.
 std::optional<double> brute_force_pipeline_optimum(const Block& block, const Machine& machine);
 
 }  // namespace supersched::testing

@@ -60,7 +60,7 @@ void define_times(Definitions& table) {
   table.add("earliest_start", "first cycle that latencies allow",
             [](S s) { return s.facts.earliest(s.node); });
   table.add("updated_earliest_start", "first cycle that the scheduled predecessors allow",
-            [](S s) { return operands_ready(s.problem(), s.state().cycles(), s.node); });
+            [](S s) { return s.state().operands_ready(s.node); });
   table.add("latest_start", "last cycle that does not lengthen the block's critical path",
             [](S s) { return s.facts.latest(s.node); });
   table.add("slack", "latest_start - earliest_start",

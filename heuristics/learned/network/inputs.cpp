@@ -41,7 +41,7 @@ PerOption precedes(const ExitEstimate& exit) { return ones_where(exit.effects.sl
 Cycle earliest_without_from(const ListState& state, Index node) {
   const Problem& problem = state.problem();
   const bool exact = state.earliest(node) > problem.from || problem.nodes[node].pinned;
-  return exact ? state.earliest(node) : operands_ready(problem, state.cycles(), node);
+  return exact ? state.earliest(node) : state.operands_ready(node);
 }
 
 class Describer {

@@ -55,10 +55,8 @@ class Balance {
         heads_[i] = state.cycles()[i];
         continue;
       }
-      Cycle head = std::max(bounds_.heads()[i], state.now());
-      for (const Arc& arc : problem_->graph.predecessors(i)) {
-        head = std::max(head, heads_[arc.node] + arc.latency);
-      }
+      const Cycle head =
+          problem_->graph.earliest_after(i, heads_, std::max(bounds_.heads()[i], state.now()));
       heads_[i] = head == state.now() && !state.resources().fits(i, head) ? head + 1 : head;
     }
   }

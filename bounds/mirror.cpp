@@ -1,0 +1,68 @@
+#include "bounds/mirror.hpp"
+
+#include <algorithm>
+
+#include "models/problem_builder.hpp"
+
+namespace supersched {
+namespace {
+
+/// Adds the mirror image of a path or, if that is negative, of each of its extensions by one edge.
+void add_mirrored(const Problem& problem, Edge path, bool extend, ProblemBuilder& builder) {
+  const auto [from, to, length] = path;
+  const Cycle mirrored = length + problem.kind_of(to).occupancy - problem.kind_of(from).occupancy;
+  if (mirrored >= 0) return builder.add_edge({to, from, mirrored});
+  if (!extend) return;
+  for (const Arc& arc : problem.graph.successors(to)) {
+    add_mirrored(problem, {from, arc.node, length + arc.latency}, false, builder);
+  }
+  for (const Arc& arc : problem.graph.predecessors(from)) {
+    add_mirrored(problem, {arc.node, to, length + arc.latency}, false, builder);
+  }
+}
+
+}  // namespace
+
+Mirror::Mirror(const BoundedProblem& bounded)
+    : lag_(std::ranges::max(bounded.problem.kinds, {}, &Kind::occupancy).occupancy) {
+  const Problem& block = bounded.problem;
+  // This is where a node starts in the mirror if it issues `ahead` cycles before the block's exit.
+  const auto image = [&](Index i, Cycle ahead) {
+    return lag_ + ahead - (block.kind_of(i).occupancy - 1);
+  };
+  ProblemBuilder builder(block, {Rule::kPins});  // The heads keep the pins from being earlier.
+  for (Index i = 0; i < block.size(); ++i) {
+    builder.copy(i).release = image(i, bounded.tails.to_last_exit()[i]);
+  }
+  const Index start = builder.add(1);
+  for (Index i = 0; i < block.size(); ++i) {
+    builder.add_edge({i, start, block.kind_of(i).occupancy - 1 + bounded.heads[i]});
+    for (const Arc& arc : block.graph.successors(i)) {
+      add_mirrored(block, {i, arc.node, arc.latency}, true, builder);
+    }
+  }
+  problem_ = builder.finish({{start, 1}});
+  problem_.instruction_count = start;
+  problem_.from = 1;
+  for (Kind& kind : problem_.kinds) {
+    if (kind.occupancy == 1) continue;
+    problem_.reservations[kind.first_reservation] = {kind.unit, 0, kind.occupancy, 1};
+    kind.reservation_count = 1;
+  }
+  if (block.known_schedule.empty()) return;
+  const Cycle end = block.known_schedule[block.last_exit()];
+  for (Index i = 0; i < block.size(); ++i) {
+    problem_.known_schedule.push_back(image(i, end - block.known_schedule[i]));
+  }
+  problem_.known_schedule.push_back(lag_ + end);
+}
+
+std::vector<Cycle> Mirror::suggestion(const Schedule& mirrored) const {
+  std::vector<Cycle> cycles(problem_.instruction_count);
+  for (Index i = 0; i < count_of(cycles); ++i) {
+    cycles[i] = mirrored.back() - mirrored[i] - (problem_.kind_of(i).occupancy - 1);
+  }
+  return cycles;
+}
+
+}  // namespace supersched

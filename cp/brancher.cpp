@@ -1,0 +1,166 @@
+#include "cp/brancher.hpp"
+
+#include <algorithm>
+
+#include <gecode/int/branch.hh>
+
+namespace supersched::cp {
+namespace {
+
+using Gecode::Int::IntView;
+
+/// Either `node` issues by `cycle`, or it does not. With a `schedule` instead, either that is the
+/// solution, or the search goes on as if it had not been tried.
+struct Decision : Gecode::Choice {
+  Decision(const Gecode::Brancher& brancher, Index its_node, Cycle its_cycle, Schedule whole = {})
+      : Choice(brancher, 2), node(its_node), cycle(its_cycle), schedule(std::move(whole)) {}
+
+  Index node;
+  Cycle cycle;
+  Schedule schedule;
+};
+
+class ConflictBrancher : public Gecode::Brancher {
+ public:
+  explicit ConflictBrancher(Model& home) : Brancher(home) {}
+  ConflictBrancher(Gecode::Space& home, ConflictBrancher& other)
+      : Brancher(home, other), probed_(other.probed_) {}
+
+  Gecode::Actor* copy(Gecode::Space& home) override {
+    return new (home) ConflictBrancher(home, *this);
+  }
+
+  std::size_t dispose(Gecode::Space& home) override {
+    Brancher::dispose(home);
+    return sizeof(*this);
+  }
+
+  [[nodiscard]] bool status(const Gecode::Space& home) const override {
+    return !static_cast<const Model&>(home).cycles.assigned();
+  }
+
+  const Gecode::Choice* choice(Gecode::Space& home) override {
+    auto& model = static_cast<Model&>(home);
+    const Gecode::IntVarArray& cycles = model.cycles;
+    Context& context = model.context();
+    const auto at_once = [&](Index i) { return new Decision(*this, i, cycles[i].min()); };
+    const auto split = [&](Index i) {
+      const Cycle cycle = context.activity.threshold(i);
+      const bool splits =
+          cycles[i].min() <= cycle && cycle < cycles[i].max() && context.learns_with != nullptr;
+      return new Decision(*this, i, splits ? cycle : (cycles[i].min() + cycles[i].max()) / 2);
+    };
+
+    if (context.culprit != kNoNode && !cycles[context.culprit].assigned())
+      return at_once(context.culprit);
+    context.culprit = kNoNode;
+    if (const Index i = best_open(cycles, context.key_nodes,
+                                  [&](Index k) { return 1 + context.activity.score(k); });
+        i != kNoNode)
+      return at_once(i);
+    const std::span<const Index> all = context.problem->graph.order();
+    if (const Index i = best_open(cycles, all,
+                                  [&](Index k) {
+                                    return context.activity.score(k) /
+                                           (context.learns_with ? 1 : cycles[k].size());
+                                  });
+        i != kNoNode)
+      return split(i);
+    if (const Index i = heaviest_open_exit(cycles, context.problem->exits); i != kNoNode)
+      return at_once(i);
+    if (!probed_) {
+      const Index late = probe(cycles, context);
+      if (late == kNoNode) return new Decision(*this, kNoNode, 0, context.placer->cycles());
+      if (!cycles[late].assigned()) return split(late);
+    }
+    return at_once(best_open(
+        cycles, all, [&](Index k) { return kNever - cycles[k].min() + 1.0 / cycles[k].size(); }));
+  }
+
+  const Gecode::Choice* choice(const Gecode::Space& /*home*/,
+                               Gecode::Archive& /*archive*/) override {
+    throw InternalError("the model's choices are never archived");
+  }
+
+  Gecode::ExecStatus commit(Gecode::Space& home, const Gecode::Choice& choice,
+                            unsigned alternative) override {
+    auto& model = static_cast<Model&>(home);
+    const auto& decision = static_cast<const Decision&>(choice);
+    probed_ = decision.node == kNoNode;
+    if (!probed_) {
+      const Literal early = at_most(decision.node, decision.cycle);
+      return model.decide(alternative == 0 ? early : early.negated());
+    }
+    for (Index i = 0; alternative == 0 && i < count_of(decision.schedule); ++i) {
+      GECODE_ES_CHECK(model.decide(at_least(i, decision.schedule[i])));
+      GECODE_ES_CHECK(model.decide(at_most(i, decision.schedule[i])));
+    }
+    return Gecode::ES_OK;
+  }
+
+  /// This lets Gecode take nogoods from a restart.
+  Gecode::NGL* ngl(Gecode::Space& home, const Gecode::Choice& choice,
+                   unsigned alternative) const override {
+    const auto& decision = static_cast<const Decision&>(choice);
+    if (alternative != 0 || decision.node == kNoNode) return nullptr;
+    return new (home) Gecode::Int::Branch::LqNGL<IntView>(
+        home, static_cast<Model&>(home).cycles[decision.node], decision.cycle);
+  }
+
+ private:
+  /// The first of the undecided `nodes` with the greatest merit, if that is positive.
+  template <class Merit>
+  static Index best_open(const Gecode::IntVarArray& cycles, std::span<const Index> nodes,
+                         Merit merit) {
+    Index best = kNoNode;
+    double greatest = 0;
+    for (const Index i : nodes) {
+      if (cycles[i].assigned() || merit(i) <= greatest) continue;
+      greatest = merit(i);
+      best = i;
+    }
+    return best;
+  }
+
+  static Index heaviest_open_exit(const Gecode::IntVarArray& cycles, std::span<const Exit> exits) {
+    Exit heaviest{kNoNode, 0};
+    for (const Exit& exit : exits) {
+      if (exit.weight > heaviest.weight && !cycles[exit.node].assigned()) heaviest = exit;
+    }
+    return heaviest.node;
+  }
+
+  /// Places the nodes by their deadlines, and gives the first that leaves its window, or kNoNode.
+  static Index probe(const Gecode::IntVarArray& cycles, Context& context) {
+    constexpr std::uint64_t kTicksPerNode = 20;
+    const Problem& problem = *context.problem;
+    context.slice->budget().charge(kTicksPerNode * problem.size());
+    Placer& placer = context.placer ? *context.placer : context.placer.emplace(problem);
+    placer.clear(Deadline(&context.slice->budget()));
+
+    // Ties go by the graph's order, so that every node comes after its predecessors.
+    std::vector<std::tuple<Cycle, Cycle, Index>> queue;
+    queue.reserve(problem.nodes.size());
+    for (Index place = 0; place < problem.size(); ++place) {
+      const Index i = problem.graph.order()[place];
+      if (!cycles[i].assigned() || !placer.put(i, cycles[i].val()))
+        queue.emplace_back(cycles[i].max(), cycles[i].min(), place);
+    }
+    std::ranges::sort(queue);
+    for (const auto& [last, first, place] : queue) {
+      const Index i = problem.graph.order()[place];
+      if (!placer.place(i, first) || !cycles[i].in(placer.cycles()[i])) return i;
+    }
+    return kNoNode;
+  }
+
+  bool probed_ = false;  // The last decision was a whole schedule, so a probe would repeat it.
+};
+
+}  // namespace
+
+void branch_on_conflicts(Model& home) {
+  if (!home.failed()) new (home) ConflictBrancher(home);
+}
+
+}  // namespace supersched::cp

@@ -1,0 +1,46 @@
+// Large-neighbourhood search: reschedules a few cycles of a good schedule exactly.
+//
+// All before the chosen cycles is packed early and all after them late, so that they hold only
+// what has to be there. The number of cycles grows while they prove to be optimal already, and
+// shrinks when they are too hard to decide. In between, shaking the order at random wanders among
+// schedules of equal cost.
+#pragma once
+
+#include <random>
+
+#include "heuristics/justifier.hpp"
+#include "models/share.hpp"
+#include "solver/strategies/strategy.hpp"
+
+namespace supersched {
+
+inline constexpr Technique kRepair{"repair", kJustification.supports};
+inline constexpr Technique kShaking{
+    .name = "shaking", .supports = kJustification.supports, .special_search = true};
+
+class Repair : public Strategy {
+ public:
+  using Strategy::Strategy;
+
+  bool run(Slice slice) override;
+  [[nodiscard]] std::string summary() const override;
+
+ private:
+  void repair_some_cycles(Slice slice);
+  bool improve(Slice slice);
+  void shake(Budget& budget);
+  void jitter(std::vector<Cycle>& wishes, Cycle middle);
+  void drag_a_node(std::vector<Cycle>& wishes);
+  void consider(std::span<const Cycle> wishes, Budget& budget, std::string_view source);
+  Cycle random_below(Cycle end) { return static_cast<Cycle>(random_() % end); }
+
+  std::mt19937_64 random_{settings_.seed};
+  std::optional<Justifier> justifier_;
+  Share share_{100};
+  Schedule current_;
+  Cost cost_ = kInfiniteCost;
+  double width_ = 12;  // The mean number of cycles that an attempt reschedules.
+  std::uint64_t attempts_ = 0;
+};
+
+}  // namespace supersched
