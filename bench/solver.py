@@ -3,9 +3,10 @@
 
 Needs the Debian packages time and zstd.
 
-usage: solver.py corpus                 all blocks on all machines at 1 s: proved, time, memory
+usage: solver.py corpus [ENGINE]        all blocks on all machines at 1 s: proved, time, memory
        solver.py versus PYTHON          400 random blocks beside CP-SAT, which PYTHON can import
        solver.py hard SECONDS [JOBS]    the hard blocks, beside CP-SAT's stored results at 10 s
+       solver.py model SECONDS          those with Gecode alone, and with its own parts for ours
        solver.py recheck PYTHON MACHINE CP-SAT again on one file of hard blocks, beside ours
        solver.py techniques WORK        the hard blocks with each technique switched off
        solver.py large                  blocks of 3,000 instructions against their time limits
@@ -37,6 +38,7 @@ REFERENCE = read_reference()
 TECHNIQUES = ("dominance", "nogoods", "cycle-search", "langevin-cerny",
               "lengthening", "sharpening", "end-waste", "mirror", "exit-floors", "windows",
               "repair", "shaking")  # fmt: skip
+MODEL_PARTS = ("clause-learning", "conflict-ordering", "hall-intervals", "latency-sweep")
 
 
 @dataclass
@@ -101,19 +103,22 @@ def mean_gap(results: list[Json]) -> str:
     return f"{statistics.mean(gaps):.2%}" if gaps else "-"
 
 
-def corpus() -> None:
+def corpus(engine: str = "auto") -> None:
     blocks = corpus_blocks()
 
     def row(machine: str, one: Run) -> Sequence[object]:
         seconds, left = seconds_of(one.results), unproved(one.results)
         middles = (statistics.median(seconds), statistics.geometric_mean(seconds))
+        searched = [r.get("proved_by") for r in one.results if r.get("proved_by") != "bound"]
         return (machine, left, f"{1 - left / len(blocks):.2%}",
+                len(searched), f"{searched.count('gecode') / len(searched):.1%}",
                 *(f"{1e6 * middle:.1f} µs" for middle in middles),
                 f"{sum(seconds):.1f} s", f"{one.megabytes:.0f} MB")  # fmt: skip
 
-    runs = on_each_machine(lambda machine: solve(machine, blocks, "--time-limit", 1))
+    runs = on_each_machine(lambda machine: solve(machine, blocks, "-t", 1, "--engine", engine))
     table(
-        "machine | not proved | proved | median | geometric mean | all blocks | peak memory",
+        "machine | not proved | proved | need search | closed by Gecode | median | geometric mean"
+        " | all blocks | peak memory",
         (row(machine, one) for machine, one in runs.items()),
     )
 
@@ -173,6 +178,18 @@ def hard(seconds: str, jobs: str = "1") -> None:
         ((r["name"], r["machine"], f"{r['lower_bound']:.3f}", f"{r['cost']:.3f}")
          for r in results if r["status"] != "optimal"),
     )  # fmt: skip
+
+
+def model(seconds: str) -> None:
+    blocks = {machine: hard_blocks(machine) for machine in MACHINES}
+
+    def row(name: str, *options: str) -> Sequence[object]:
+        options = ("--engine", "gecode", "--time-limit", seconds, *options)
+        runs = on_each_machine(lambda m: solve(m, blocks[m], *options))
+        return name, unproved([result for one in runs.values() for result in one.results])
+
+    variants = [("nothing",), *((name, "--without", name) for name in MODEL_PARTS)]
+    table("switched off | not proved", (row(*variant) for variant in variants))
 
 
 def recheck(python: str, machine: str) -> None:
@@ -242,7 +259,7 @@ def large() -> None:
 
 if __name__ == "__main__":
     commands: dict[str, Callable[..., None]] = {
-        job.__name__: job for job in (corpus, versus, hard, recheck, techniques, large)
+        job.__name__: job for job in (corpus, versus, hard, model, recheck, techniques, large)
     }
     if len(sys.argv) < 2 or sys.argv[1] not in commands:
         sys.exit(__doc__)
