@@ -55,7 +55,6 @@ GraphFacts::GraphFacts(const Problem& problem)
   const std::span<const Index> order = problem.graph.order();
   for (const Index i : order) {
     for (const Arc& arc : problem.graph.predecessors(i)) {
-      earliest_[i] = std::max(earliest_[i], earliest_[arc.node] + arc.latency);
       arcs_from_root_[i] = std::max(arcs_from_root_[i], arcs_from_root_[arc.node] + 1);
     }
   }
@@ -64,6 +63,7 @@ GraphFacts::GraphFacts(const Problem& problem)
       arcs_to_leaf_[*i] = std::max(arcs_to_leaf_[*i], arcs_to_leaf_[arc.node] + 1);
     }
   }
+  problem.graph.raise_forwards(earliest_);
   dhasy_ = dhasy_priorities(problem, earliest_, tails_);
 }
 
