@@ -21,14 +21,14 @@ class Gzip final : public Decompressor {
   ~Gzip() override { inflateEnd(&stream_); }
 
   std::size_t step(std::string_view& input, std::span<char> output) override {
-    if (complete_) inflateReset(&stream_);  // Files may be joined with cat.
+    if (at_frame_end) inflateReset(&stream_);  // Files may be joined with cat.
     stream_.next_in = reinterpret_cast<const Bytef*>(input.data());
     stream_.avail_in = static_cast<uInt>(input.size());
     stream_.next_out = reinterpret_cast<Bytef*>(output.data());
     stream_.avail_out = static_cast<uInt>(output.size());
     const int status = inflate(&stream_, Z_NO_FLUSH);
-    complete_ = status == Z_STREAM_END;
-    if (!complete_ && status != Z_OK && status != Z_BUF_ERROR) {
+    at_frame_end = status == Z_STREAM_END;
+    if (!at_frame_end && status != Z_OK && status != Z_BUF_ERROR) {
       throw InputError(fmt::format("broken gzip data: {}", zError(status)));
     }
     input.remove_prefix(input.size() - stream_.avail_in);
@@ -53,7 +53,7 @@ class Zstd final : public Decompressor {
     if (ZSTD_isError(status) != 0) {
       throw InputError(fmt::format("broken zstd data: {}", ZSTD_getErrorName(status)));
     }
-    complete_ = status == 0;
+    at_frame_end = status == 0;
     input.remove_prefix(from.pos);
     return to.pos;
   }

@@ -22,10 +22,10 @@ class Decompressor {
   /// Uses up some of `input`, and tells how much of `output` it filled. Throws InputError.
   virtual std::size_t step(std::string_view& input, std::span<char> output) = 0;
   /// Whether the stream may end here.
-  [[nodiscard]] bool complete() const { return complete_; }
+  [[nodiscard]] bool complete() const { return at_frame_end; }
 
  protected:
-  bool complete_ = false;
+  bool at_frame_end = false;
 };
 
 }  // namespace supersched

@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <fmt/format.h>
 
 #include "tests/cli/run.hpp"
 
@@ -19,13 +20,13 @@ TEST_CASE_FIXTURE(ReleasedSandbox, "the released batches resume, whole or in par
                                  "compare --work-limit 5000 --heuristic dhasy g-star"}) {
     const std::string file = call.substr(0, call.find(' ')) + ".saved.jsonl";
     const std::string resume =
-        "supersched " + call + " -m realistic-2 --resume -o " + file + " -- blocks.jsonl";
+        fmt::format("supersched {} -m realistic-2 --resume -o {} -- blocks.jsonl", call, file);
     const std::string saved = read(file);
     INFO(call);
     CHECK(run(resume).status == 0);
     CHECK((read(file) == saved));
     CHECK((run("supersched merge " + file).out == saved));
-    CHECK(run("sed -i 1d " + file + "; " + resume).status == 0);
+    CHECK(run(fmt::format("sed -i 1d {}; {}", file, resume)).status == 0);
     CHECK(read(file).ends_with(saved.substr(saved.find('\n'))));
     CHECK(json_lines(read(file)).size() == 60);
   }
