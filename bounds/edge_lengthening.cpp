@@ -20,6 +20,8 @@ Cycle first_clear_distance(const Problem& problem, Index from, Index to, Cycle d
 void lengthen_edges(Problem& problem) {
   if (!kLengthening.applies_to(problem)) return;
   problem.graph.set_latencies([&](const Edge& edge) {
+    // Nearly every edge is long enough already, and this spares it the call.
+    if (edge.latency >= problem.kind_of(edge.from).occupancy) return edge.latency;
     return first_clear_distance(problem, edge.from, edge.to, edge.latency);
   });
 }

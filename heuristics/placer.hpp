@@ -3,12 +3,11 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "models/deadline.hpp"
-#include "models/limits.hpp"
 #include "models/pipeline_order.hpp"
 #include "models/problem.hpp"
 #include "models/resource_table.hpp"
@@ -33,7 +32,7 @@ class Placer {
   /// Takes away everything but the pins.
   void clear(Deadline deadline = Deadline()) {
     deadline_ = deadline;
-    last_on_unit_ = {};
+    last_on_unit_.clear();
     resources_.clear();
     start();
   }
@@ -47,16 +46,11 @@ class Placer {
         problem_->graph.earliest_after(node, cycles_, std::max(first, facts.release));
     if (facts.pinned && cycle > facts.release) return false;
     if (facts.pinned) return put(node, cycle);
-    if (deadline_.passed() && !problem_->on_path_to(last_placed_, node)) last_on_unit_ = {};
-    last_placed_ = node;
-    Cycle& last = last_on_unit_[problem_->kind_of(node).unit + 1];
-    const Cycle fit = resources_.first_fit(
-        node, deadline_.passed() && problem_->is_real(node) ? std::max(cycle, last) : cycle);
-    last = std::max(last, fit);
-    deadline_.passes_after(
-        static_cast<std::uint64_t>(fit - cycle + problem_->kind_of(node).occupancy) *
-        problem_->tree.path_count());
-    return put(node, fit);
+    const Cycle fit =
+        deadline_.passed() ? hurried_fit(node, cycle) : resources_.first_fit(node, cycle);
+    resources_.reserve(node, cycles_[node] = fit);
+    deadline_.passes_after(static_cast<std::uint64_t>(fit - cycle) * paths_);
+    return true;
   }
 
   /// Gives a node a cycle that is known to be free, in any order. False on a pipeline, where only
@@ -80,6 +74,14 @@ class Placer {
   }
 
  private:
+  Cycle hurried_fit(Index node, Cycle cycle) {
+    if (!problem_->is_real(node)) return cycle;
+    if (!problem_->on_path_to(std::exchange(last_placed_, node), node)) last_on_unit_.clear();
+    last_on_unit_.resize(problem_->resource_count());
+    Cycle& last = last_on_unit_[problem_->kind_of(node).unit];
+    return last = resources_.first_fit(node, std::max(cycle, last));
+  }
+
   void start() {
     if (problem_->has(Rule::kPipeline)) return static_cast<void>(run_.emplace(*problem_));
     for (Index i = 0; problem_->has(Rule::kPins) && i < problem_->size(); ++i) {
@@ -89,7 +91,8 @@ class Placer {
 
   const Problem* problem_;
   Deadline deadline_;
-  std::array<Cycle, limits::kUnitKinds + 2> last_on_unit_{};  // Shifted by one, for kNoUnit.
+  Index paths_ = problem_->tree.path_count();
+  std::vector<Cycle> last_on_unit_;
   Index last_placed_ = 0;
   ResourceTable resources_;
   Schedule cycles_;

@@ -5,10 +5,12 @@
 #include <numeric>
 #include <optional>
 
+#include <boost/range/algorithm_ext/erase.hpp>
 #include <fmt/format.h>
 
 #include "models/limits.hpp"
 #include "models/pipeline_checker.hpp"
+#include "models/scratch.hpp"
 
 namespace supersched {
 namespace {
@@ -163,7 +165,7 @@ class Checker {
   [[nodiscard]] Fault order_fault(std::span<const Index> order) const {
     constexpr auto kNotAPermutation = "order: it must list each instruction once";
     if (count_of(order) != size()) return kNotAPermutation;
-    std::vector<Index> place(size(), -1);
+    Scratch<Index> place(size(), -1);
     for (Index k = 0; k < size(); ++k) {
       const Index i = order[k];
       if (i < 0 || i >= size() || place[i] >= 0) return kNotAPermutation;
@@ -209,8 +211,7 @@ class Checker {
       Index instruction;
       Index unit;
     };
-    std::vector<Holder> holders;
-    holders.reserve(kUsualHolders);
+    Scratch<Holder> holders;
     std::array<int, limits::kUnitKinds> held{};
     Cycle now = 0;
     int issued = 0;
@@ -222,7 +223,7 @@ class Checker {
         now = cycles_[i];
         issued = 0;
         serializing = -1;
-        std::erase_if(holders, [&](const Holder& holder) {
+        boost::remove_erase_if(holders, [&](const Holder& holder) {
           const bool done = end_of(holder.instruction) <= now;
           held[holder.unit] -= done ? 1 : 0;
           return done;
@@ -246,8 +247,6 @@ class Checker {
     }
     return {};
   }
-
-  static constexpr std::size_t kUsualHolders = 8;
 
   const Block& block_;
   const Machine& machine_;

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "models/input_error.hpp"
+#include "models/scratch.hpp"
 
 namespace supersched {
 namespace {
@@ -111,7 +112,7 @@ std::vector<Edge> edges_with_implied(const Block& block, std::span<const Exit> e
     edges.push_back({exits[k - 1].node, exits[k].node, 0});
   }
   const Index last = exits.back().node;
-  std::vector<char> reaches_last(size);
+  Scratch<char> reaches_last(size);
   reaches_last[last] = 1;
   for (const Edge& edge : edges) reaches_last[edge.from] = 1;
   for (Index i = 0; i < size; ++i) {

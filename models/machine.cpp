@@ -1,5 +1,7 @@
 #include "models/machine.hpp"
 
+#include <cstring>
+
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
 
@@ -7,6 +9,13 @@
 
 namespace supersched {
 namespace {
+
+bool same_text(std::string_view a, std::string_view b) {
+  constexpr std::size_t kWord = sizeof(std::uint32_t);
+  if (a.size() != b.size() || a.size() < kWord || a.size() > 2 * kWord) return a == b;
+  const auto same_word = [&](std::size_t at) { return std::memcmp(&a[at], &b[at], kWord) == 0; };
+  return same_word(0) && same_word(a.size() - kWord);
+}
 
 const InstructionClass& class_in_any_case(const Machine& machine, std::string_view wanted) {
   std::vector<const InstructionClass*> matches;
@@ -25,9 +34,8 @@ const InstructionClass& class_in_any_case(const Machine& machine, std::string_vi
 
 const InstructionClass& Machine::class_named(std::string_view class_name) const {
   for (const InstructionClass& known : classes) {
-    // The first letter spares most calls of memcmp, and this runs twice for each instruction.
-    if (!class_name.empty() && known.name[0] == class_name[0] && known.name == class_name)
-      return known;
+    // This runs twice for each instruction, and names are too short to repay a call of memcmp.
+    if (same_text(known.name, class_name)) return known;
   }
   return class_in_any_case(*this, class_name);
 }

@@ -17,18 +17,19 @@ namespace {
 /// Enough for nearly every block, so that their vectors are allocated once.
 constexpr std::size_t kUsualKinds = 12;
 
-Index intern_kind(std::vector<Kind>& kinds, Index unit, Cycle occupancy, bool serializing) {
-  // No early exit: which kind comes next cannot be predicted.
-  Index found = -1;
-  for (Index k = 0; k < count_of(kinds); ++k) {
-    const Kind& kind = kinds[k];
-    const int differences = (kind.unit ^ unit) | (kind.occupancy ^ occupancy) |
-                            static_cast<int>(kind.serializing != serializing);
-    found = differences == 0 ? k : found;
-  }
-  if (found >= 0) return found;
+constexpr Index kNoKind = -1;
+
+Index add_kind(std::vector<Kind>& kinds, Index unit, Cycle occupancy, bool serializing) {
   kinds.push_back({unit, occupancy, serializing, 0, 0});
   return count_of(kinds) - 1;
+}
+
+Index intern_kind(std::vector<Kind>& kinds, Index unit, Cycle occupancy, bool serializing) {
+  const auto found = std::ranges::find_if(kinds, [&](const Kind& kind) {
+    return kind.unit == unit && kind.occupancy == occupancy && kind.serializing == serializing;
+  });
+  return found == kinds.end() ? add_kind(kinds, unit, occupancy, serializing)
+                              : static_cast<Index>(found - kinds.begin());
 }
 
 InstructionType type_of(const Instruction& instruction, std::string_view class_name) {
@@ -150,10 +151,18 @@ std::vector<Edge> add_exits(Problem& problem, const Block& block) {
 }
 
 void fill_for_units(Problem& problem, const Block& block, const Machine& machine) {
+  // Most instructions are of their unit's plain kind, which is looked up only once.
+  std::array<Index, limits::kUnitKinds> plain_kinds;
+  plain_kinds.fill(kNoKind);
   add_instructions(problem, block, machine, [&](const Instruction& it, const auto& known) {
     if (it.joined) throw InputError("it is joined, which needs an in-order machine");
-    return intern_kind(problem.kinds, known.unit, machine.ignore_occupancy ? 1 : it.occupancy,
-                       it.serializing && !machine.ignore_serializing);
+    const Cycle occupancy = machine.ignore_occupancy ? 1 : it.occupancy;
+    const bool serializing = it.serializing && !machine.ignore_serializing;
+    if (occupancy > 1 || serializing)
+      return intern_kind(problem.kinds, known.unit, occupancy, serializing);
+    Index& plain = plain_kinds[known.unit];
+    if (plain == kNoKind) plain = add_kind(problem.kinds, known.unit, 1, false);
+    return plain;
   });
   std::vector<Edge> edges = add_exits(problem, block);
   if (!block.nodes.empty()) add_tree(problem, block, edges);

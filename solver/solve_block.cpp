@@ -8,6 +8,7 @@
 #include "models/checker.hpp"
 #include "models/input_error.hpp"
 #include "models/pipeline_order.hpp"
+#include "models/scratch.hpp"
 #include "solver/stages.hpp"
 
 namespace supersched {
@@ -16,7 +17,7 @@ namespace {
 /// By cycle, and within a cycle in the graph's order.
 std::vector<Index> emission_order(const Problem& problem, const Schedule& schedule) {
   if (problem.has(Rule::kPipeline)) return pipeline_order(problem, schedule).value();
-  std::vector<Index> next_place(std::ranges::max(schedule) + 2);
+  Scratch<Index> next_place(std::ranges::max(schedule) + 2);
   for (Index i = 0; i < problem.instruction_count; ++i) ++next_place[schedule[i] + 1];
   for (std::size_t c = 1; c < next_place.size(); ++c) next_place[c] += next_place[c - 1];
   std::vector<Index> order(problem.instruction_count);

@@ -23,6 +23,15 @@
 #include "solver/strategies/single_exits.hpp"
 
 namespace supersched {
+namespace {
+
+bool is_search(std::string_view name) {
+  return name == kGecode.technique.name || name == kCycleSearch.technique.name ||
+         name == kOrderSearch.technique.name || name == kBeamSearch.technique.name ||
+         name == kShaking.name;
+}
+
+}  // namespace
 
 std::span<const std::string_view> technique_names() {
   static const std::array kNames{kLengthening.name,
@@ -69,11 +78,11 @@ Solution solve_in_place(BoundedProblem& bounded, const SolveOptions& options, So
   Incumbent incumbent(bounded.problem, std::move(known), options.log);
   const bool repeatable = options.limits.work != kNoWorkLimit;
   settle_quickly(bounded, incumbent, settings, budget);
-  run_later_stages(bounded, incumbent, settings, repeatable ? 1 : options.threads, budget);
+  const bool settled = incumbent.done();
+  if (!settled)
+    run_later_stages(bounded, incumbent, settings, repeatable ? 1 : options.threads, budget);
   Solution solution = std::move(incumbent).take();
-  const std::array searches{kGecode.technique.name, kCycleSearch.technique.name,
-                            kOrderSearch.technique.name, kBeamSearch.technique.name, kShaking.name};
-  if (solution.proved() && std::ranges::find(searches, solution.proved_by) == searches.end())
+  if (settled || (solution.proved() && !is_search(solution.proved_by)))
     solution.proved_by = "bound";
   return solution;
 }

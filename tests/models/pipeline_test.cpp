@@ -97,7 +97,7 @@ TEST_CASE("what has no meaning on a pipeline is refused") {
         R"({"in_order": true, "issue_width": 2, "units": {"a": 1, "b": 1}, )" + fields + "}";
     CHECK_THROWS_WITH_AS(parse_machine({.text = text}), doctest::Contains(cause), InputError);
   };
-  refused_machine(R"("classes": {"x": {"uses": {"c": 1}}})", "no unit \"c\"");
+  refused_machine(R"("classes": {"x": {"uses": {"c": 1}}})", "unknown unit \"c\"");
   refused_machine(R"("groups": {"g": ["a"], "h": ["a", "b"]}, "classes": {"x": {"uses": {}}})",
                   "in one already");
   refused_machine(R"("groups": {"g": ["a"]}, "classes": {"x": {"uses": {"a": 1, "g": 1}}})",
