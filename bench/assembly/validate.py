@@ -134,8 +134,10 @@ class Build:
         lines = lines_of(file)
         runs = []
         for region, order in zip(regions, orders, strict=True):
+            # A line comes once for each of its instructions, as in GCC's `beq ...; mv ...; 1:`.
+            code = [lines[n - 1].split(";")[order[:k].count(n)] for k, n in enumerate(order)]
             for end in [order.index(line) + 1 for line in region["side_exits"]] + [len(order)]:
-                runs += [lines[line - 1] for line in order[:end]] + [""]
+                runs += code[:end] + [""]
         counts = run(self.programs / "mca_cycles", self.cpu, text="".join(f"{r}\n" for r in runs))
         cycles = map(int, counts.split())
         return [sum(weight * next(cycles) for weight in region["weights"]) for region in regions]

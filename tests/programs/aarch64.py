@@ -111,6 +111,8 @@ AARCH64 = Dialect(
         "tbz <x>, 0, .+12|<op>|<op>|<op>|<op>|ret",
         "and x17, <x>, 3|adr x16, .Lin<n>|add x16, x16, x17, lsl 2|br x16|"
         ".Lin<n>:|<op>|<op>|<op>|<op>|ret",
+        "and x17, <x>, 3|ldr x16, .Lat<n>|add x16, x16, x17, lsl 2|br x16|.p2align 3|"
+        ".Lat<n>: .quad .Lin<n>|.Lin<n>:|<op>|<op>|<op>|<op>|ret",
     ],
     loops=[
         "mov x23, <trips>|.Lloop<n>:|<body>|subs x23, x23, 1|b.ne .Lloop<n>|<op>",
