@@ -22,9 +22,10 @@ struct Decision : Gecode::Choice {
 
 class ConflictBrancher : public Gecode::Brancher {
  public:
-  explicit ConflictBrancher(Model& home) : Brancher(home) {}
+  ConflictBrancher(Model& home, bool in_time_order)
+      : Brancher(home), in_time_order_(in_time_order) {}
   ConflictBrancher(Gecode::Space& home, ConflictBrancher& other)
-      : Brancher(home, other), probed_(other.probed_) {}
+      : Brancher(home, other), in_time_order_(other.in_time_order_), probed_(other.probed_) {}
 
   Gecode::Actor* copy(Gecode::Space& home) override {
     return new (home) ConflictBrancher(home, *this);
@@ -51,30 +52,32 @@ class ConflictBrancher : public Gecode::Brancher {
       return new Decision(*this, i, splits ? cycle : (cycles[i].min() + cycles[i].max()) / 2);
     };
 
-    if (context.culprit != kNoNode && !cycles[context.culprit].assigned())
-      return at_once(context.culprit);
-    context.culprit = kNoNode;
-    if (const Index i = best_open(cycles, context.key_nodes,
-                                  [&](Index k) { return 1 + context.activity.score(k); });
-        i != kNoNode)
-      return at_once(i);
+    const auto is_open = [&](Index i) { return i != kNoNode && !cycles[i].assigned(); };
+    const auto score = [&](Index i) { return context.activity.score(i); };
+    // Nogoods say who is to blame. Without them, a narrow window must count as well.
+    const auto blame = [&](Index i) {
+      return score(i) / (context.learns_with != nullptr ? 1 : cycles[i].size());
+    };
+    const auto earliness = [&](Index i) {
+      return kNever - cycles[i].min() + 1.0 / cycles[i].size();
+    };
     const std::span<const Index> all = context.problem->graph.order();
-    if (const Index i = best_open(cycles, all,
-                                  [&](Index k) {
-                                    return context.activity.score(k) /
-                                           (context.learns_with ? 1 : cycles[k].size());
-                                  });
-        i != kNoNode)
-      return split(i);
-    if (const Index i = heaviest_open_exit(cycles, context.problem->exits); i != kNoNode)
-      return at_once(i);
+
+    if (is_open(context.culprit)) return at_once(context.culprit);
+    context.culprit = kNoNode;
+    const Index key = best_open(cycles, context.key_nodes, [&](Index i) { return 1 + score(i); });
+    if (is_open(key)) return at_once(key);
+    if (!in_time_order_) {
+      if (const Index i = best_open(cycles, all, blame); is_open(i)) return split(i);
+      if (const Index i = heaviest_open_exit(cycles, context.problem->exits); is_open(i))
+        return at_once(i);
+    }
     if (!probed_) {
       const Index late = probe(cycles, context);
       if (late == kNoNode) return new Decision(*this, kNoNode, 0, context.placer->cycles());
-      if (!cycles[late].assigned()) return split(late);
+      if (!in_time_order_ && is_open(late)) return split(late);
     }
-    return at_once(best_open(
-        cycles, all, [&](Index k) { return kNever - cycles[k].min() + 1.0 / cycles[k].size(); }));
+    return at_once(best_open(cycles, all, earliness));
   }
 
   const Gecode::Choice* choice(const Gecode::Space& /*home*/,
@@ -154,13 +157,14 @@ class ConflictBrancher : public Gecode::Brancher {
     return kNoNode;
   }
 
+  bool in_time_order_;
   bool probed_ = false;  // The last decision was a whole schedule, so a probe would repeat it.
 };
 
 }  // namespace
 
 void branch_on_conflicts(Model& home) {
-  if (!home.failed()) new (home) ConflictBrancher(home);
+  if (!home.failed()) new (home) ConflictBrancher(home, home.context().restarts++ % 2 == 1);
 }
 
 }  // namespace supersched::cp

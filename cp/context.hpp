@@ -45,6 +45,7 @@ struct Context {
   std::optional<Literal> last_decision{};
   Index culprit = kNoNode;  ///< The node whose decision failed first since one was last placed.
   std::optional<Placer> placer{};
+  int restarts = 0;
 };
 
 }  // namespace supersched::cp

@@ -34,26 +34,26 @@ bool is_search(std::string_view name) {
 }  // namespace
 
 std::span<const std::string_view> technique_names() {
-  static const std::array kNames{kLengthening.name,
-                                 kLangevinCerny.name,
-                                 kDominance.name,
-                                 kSuperiority.name,
-                                 kNogoods.name,
-                                 kSharpening.name,
-                                 cycles::kEndWaste.name,
-                                 kMirror.name,
-                                 kModelBesideSearch.name,
-                                 kSingleExits.name,
-                                 kRepair.name,
-                                 kShaking.name,
-                                 kCycleSearch.technique.name,
-                                 kOrderSearch.technique.name,
-                                 kBeamSearch.technique.name,
-                                 cp::kLatencySweep.name,
-                                 cp::kHallIntervals.name,
-                                 cp::kClauseLearning.name,
-                                 cp::kConflictOrdering.name};
-  return kNames;
+  static const std::array names{kLengthening.name,
+                                kLangevinCerny.name,
+                                kDominance.name,
+                                kSuperiority.name,
+                                kNogoods.name,
+                                kSharpening.name,
+                                cycles::kEndWaste.name,
+                                kMirror.name,
+                                kModelBesideSearch.name,
+                                kSingleExits.name,
+                                kRepair.name,
+                                kShaking.name,
+                                kCycleSearch.technique.name,
+                                kOrderSearch.technique.name,
+                                kBeamSearch.technique.name,
+                                cp::kLatencySweep.name,
+                                cp::kHallIntervals.name,
+                                cp::kClauseLearning.name,
+                                cp::kConflictOrdering.name};
+  return names;
 }
 
 Settings settings_of(const SolveOptions& options) {

@@ -13,7 +13,7 @@ Cost cost_to_beat(const Incumbent& incumbent, Aim aim) {
   Weight step = 0;  // Every cost is a multiple of it.
   for (const Exit& exit : incumbent.problem().exits) step = std::gcd(step, exit.weight);
   const Cost bound = incumbent.lower_bound();
-  const Cost steps = aim == Aim::kAtBound ? 0 : (limit - bound) / 4 / step;
+  const Cost steps = aim == Aim::kAtBound ? 0 : (limit - bound) / 4 / std::max<Weight>(step, 1);
   return std::min(limit, bound + (steps + 1) * step);
 }
 

@@ -8,7 +8,9 @@
 namespace supersched {
 namespace {
 
-constexpr std::uint64_t kTicksForAnAttempt = 300'000;
+/// A node of the Gecode model costs more than one of a special search.
+constexpr std::uint64_t kTicksForASearchAttempt = 300'000;
+constexpr std::uint64_t kTicksForAModelAttempt = 1'200'000;
 /// An attempt's tables get one part in this many of the memory.
 constexpr std::size_t kMemoryParts = 16;
 /// The width grows by this factor after a refutation, and shrinks by that after running out.
@@ -74,11 +76,15 @@ void Repair::repair_some_cycles(Slice slice) {
   Schedule before;
   for (const Index i : part.nodes) before.push_back(wishes[i]);
   before.push_back(end);
-  const Cost cost = part.problem.cost(before);
+  // Where no shaking wanders among schedules of equal cost, every second attempt settles for one.
+  const bool wanders = attempts_ % 2 == 1 && !settings_.uses(kShaking, problem_);
+  const Cost cost = part.problem.cost(before) + (wanders ? 1 : 0);
+  const std::uint64_t ticks =
+      engine_.technique.special_search ? kTicksForASearchAttempt : kTicksForAModelAttempt;
   const Settings settings = settings_.share(kMemoryParts);
   const BoundedProblem ordered = with_dominance({part.problem, settings, budget}, settings, budget);
   const auto [bound, better] =
-      engine_.make(ordered, settings, budget)->find_below(cost, slice.next(kTicksForAnAttempt));
+      engine_.make(ordered, settings, budget)->find_below(cost, slice.next(ticks));
   if (!better.empty()) {
     for (Cycle& wish : wishes) wish -= wish >= end ? end - better.back() : 0;
     for (Index k = 0; k < count_of(part.nodes); ++k) wishes[part.nodes[k]] = better[k];
