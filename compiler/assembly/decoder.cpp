@@ -24,20 +24,25 @@ std::string in_order_names(std::span<const Cpu> cpus, Architecture architecture)
 
 }  // namespace
 
-const LlvmModule& llvm_module() {
+const void* load_module(const std::string& name, std::string_view purpose) {
   namespace fs = std::filesystem;
   const fs::path program_folder = fs::read_symlink("/proc/self/exe").parent_path();
   for (const fs::path& folder : {program_folder, program_folder / SUPERSCHED_MODULE_FOLDER}) {
-    const fs::path path = folder / "libsupersched_llvm.so";
+    const fs::path path = folder / ("lib" + name + ".so");
     if (!fs::exists(path)) continue;
     void* handle = ::dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    const void* symbol = handle == nullptr ? nullptr : ::dlsym(handle, kModuleSymbol);
+    const void* symbol = handle == nullptr ? nullptr : ::dlsym(handle, (name + "_module").c_str());
     if (symbol == nullptr) throw InputError(::dlerror());  // NOLINT(concurrency-mt-unsafe)
-    return *static_cast<const LlvmModule*>(symbol);
+    return symbol;
   }
-  throw InputError(
-      "reading assembly needs the LLVM component, which is not built. Run this command through "
-      "scripts/run, or install llvm-19-dev and configure with -DSUPERSCHED_LLVM=ON");
+  throw InputError(fmt::format(
+      "{} needs the LLVM component, which is not built. Run this command through scripts/run, or "
+      "install llvm-19-dev and configure with -DSUPERSCHED_LLVM=ON",
+      purpose));
+}
+
+const LlvmModule& llvm_module() {
+  return *static_cast<const LlvmModule*>(load_module("supersched_llvm", "reading assembly"));
 }
 
 std::unique_ptr<Decoder> open_decoder(std::string_view cpu) {

@@ -49,14 +49,16 @@ class Decoder {
   [[nodiscard]] bool is_arm() const { return cpu().architecture == Architecture::kAArch64; }
 };
 
-/// What the module exports, under the name kModuleSymbol.
+/// What the module exports.
 struct LlvmModule {
   std::vector<Cpu> (*cpus)();
   /// Throws InputError if an extension, such as "crypto" or "nosimd", is unknown.
   std::unique_ptr<Decoder> (*open)(Cpu cpu, std::span<const std::string> extensions);
   decltype(&validator::validate) validate;
 };
-inline constexpr auto kModuleSymbol = "supersched_llvm_module";
+
+/// What libNAME.so exports as NAME_module. Throws InputError, which says that `purpose` needs it.
+const void* load_module(const std::string& name, std::string_view purpose);
 
 /// Throws InputError if the module is not built.
 const LlvmModule& llvm_module();

@@ -238,7 +238,7 @@ std::unique_ptr<Decoder> open_llvm_decoder(Cpu cpu, std::span<const std::string>
 
 }  // namespace
 
-// NOLINTNEXTLINE(readability-identifier-naming): it is kModuleSymbol.
+// NOLINTNEXTLINE(readability-identifier-naming): load_module() looks for this name.
 extern "C" const LlvmModule supersched_llvm_module{llvm_cpus, open_llvm_decoder,
                                                    validator::validate};
 
