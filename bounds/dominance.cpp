@@ -135,7 +135,7 @@ class SwapFinder {
 
   /// An early node takes the minimum of its pair's cycles, and a late one the maximum.
   [[nodiscard]] bool survives(const Edge& edge) const {
-    const auto [from, to, latency] = edge;
+    const auto [from, to, latency, most] = edge;
     const Index from_twin = partner_[from];
     const Index to_twin = partner_[to];
     const bool source_rises = role(from) == Role::kLate;

@@ -9,7 +9,7 @@ namespace {
 
 /// Adds the mirror image of a path or, if that is negative, of each of its extensions by one edge.
 void add_mirrored(const Problem& problem, Edge path, bool extend, ProblemBuilder& builder) {
-  const auto [from, to, length] = path;
+  const auto [from, to, length, most] = path;
   const Cycle mirrored = length + problem.kind_of(to).occupancy - problem.kind_of(from).occupancy;
   if (mirrored >= 0) return builder.add_edge({to, from, mirrored});
   if (!extend) return;

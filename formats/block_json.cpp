@@ -46,13 +46,34 @@ std::vector<T> read_items(Json array, std::size_t most, std::string_view noun, c
 
 void read_edge(Json array, Edge& edge) {
   const JsonRange<false> items = array.items();
-  if (items.size() != 2 && items.size() != 3) {
-    throw InputError("it must be [from, to] or [from, to, latency]");
+  if (items.size() < 2 || items.size() > 4) {
+    throw InputError("it must be [from, to], [from, to, latency] or [from, to, least, most]");
   }
   auto item = items.begin();
   edge.from = (*item).integer();
   edge.to = (*++item).integer();
-  if (++item != items.end() && !(*item).is_null()) edge.latency = (*item).integer();
+  for (Cycle* const delay : {&edge.latency, &edge.most}) {
+    if (++item == items.end()) return;
+    if (!(*item).is_null()) *delay = (*item).integer();
+  }
+}
+
+std::string edge_to_json(const Edge& edge) {
+  if (edge.most != kNever) {
+    return fmt::format("[{},{},{},{}]", edge.from, edge.to,
+                       edge.latency == kUnstated ? "null" : std::to_string(edge.latency),
+                       edge.most);
+  }
+  if (edge.latency == kUnstated) return fmt::format("[{},{}]", edge.from, edge.to);
+  return fmt::format("[{},{},{}]", edge.from, edge.to, edge.latency);
+}
+
+void read_value(Json object, Value& value) {
+  const JsonObject fields(object, {"file", "def", "uses", "live_out", "meta"});
+  value.file = fields.at("file").text();
+  if (const auto def = fields.find("def")) value.def = def->integer();
+  if (const auto uses = fields.find("uses")) value.uses = uses->integers();
+  value.live_out = fields.flag("live_out");
 }
 
 Partial read_partial(Json object) {
@@ -99,10 +120,8 @@ std::string write_block(const Block& block, const Instruction& implied) {
                       [&](std::string_view name, const auto& value) { object.add(name, value); });
                   return object.finish();
                 }));
-  line.add_json("edges", json_array(block.edges, [](const Edge& edge) {
-                  if (edge.latency == kUnstated) return fmt::format("[{},{}]", edge.from, edge.to);
-                  return fmt::format("[{},{},{}]", edge.from, edge.to, edge.latency);
-                }));
+  line.add_json("edges", json_array(block.edges, edge_to_json));
+  if (!block.values.empty()) line.add_json("values", values_to_json(block.values));
   if (block.partial.from != 1 || !block.partial.cycles.empty()) {
     line.add_json("partial", partial_to_json(block.partial));
   }
@@ -129,10 +148,24 @@ std::string tree_nodes_to_json(const std::vector<TreeNode>& nodes) {
   });
 }
 
+std::vector<Value> values_from_json(Json array) {
+  return read_items(array, limits::kValues, "value", Value{}, read_value);
+}
+
+std::string values_to_json(const std::vector<Value>& values) {
+  return json_array(values, [](const Value& value) {
+    JsonLine line;
+    line.add("file", value.file);
+    if (value.def) line.add("def", *value.def);
+    if (!value.uses.empty()) line.add("uses", value.uses);
+    return line.add_flag("live_out", value.live_out).finish();
+  });
+}
+
 Block block_from_json(Json root, const Record& record) {
   if (!root.find("instructions")) refuse_other_records(root);
   const JsonObject fields(root, {"name", "group", "frequency", "instructions", "edges", "partial",
-                                 "nodes", "meta", "$schema"});
+                                 "nodes", "values", "meta", "$schema"});
   const std::optional<Json> name = fields.find("name");
   const std::optional<Json> group = fields.find("group");
   Block block = blank_block();
@@ -145,6 +178,7 @@ Block block_from_json(Json root, const Record& record) {
     block.edges = read_items(*edges, limits::kEdges, "edge", Edge{}, read_edge);
   if (const auto partial = fields.find("partial")) block.partial = read_partial(*partial);
   if (const auto nodes = fields.find("nodes")) block.nodes = tree_nodes_from_json(*nodes);
+  if (const auto values = fields.find("values")) block.values = values_from_json(*values);
   return block;
 }
 

@@ -62,14 +62,28 @@ Unit read_group(Json entry, std::span<const Unit> units) {
   return group;
 }
 
+std::vector<UnitUse> read_uses(Json object, std::span<const Unit> units) {
+  std::vector<UnitUse> uses;
+  for (const Json use : object.fields())
+    uses.push_back({unit_named(units, use.name()), use.integer()});
+  return uses;
+}
+
+std::vector<UnitOption> read_options(Json array, std::span<const Unit> units) {
+  std::vector<UnitOption> options;
+  for (const Json item : array.items())
+    options.push_back(within("option", options.size(), [&] { return read_uses(item, units); }));
+  if (options.empty()) array.refuse("a list of one or more options");
+  return options;
+}
+
 PipelineNeeds read_needs(Json entry, std::span<const Unit> units) {
   const JsonObject fields(
       entry, {"uses", "micro_ops", "begins_group", "ends_group", "out_of_order", "latency"});
   PipelineNeeds needs{.begins_group = fields.flag("begins_group"),
                       .ends_group = fields.flag("ends_group"),
                       .out_of_order = fields.flag("out_of_order")};
-  for (const Json use : fields.at("uses").fields())
-    needs.uses.push_back({unit_named(units, use.name()), use.integer()});
+  needs.uses = read_uses(fields.at("uses"), units);
   std::ranges::sort(needs.uses, {}, &UnitUse::unit);  // Groups are numbered last.
   if (const auto micro_ops = fields.find("micro_ops")) needs.micro_ops = micro_ops->integer();
   return needs;
@@ -80,10 +94,15 @@ InstructionClass read_class(Json entry, const Machine& machine) {
   if (machine.in_order) {
     known.needs = read_needs(entry, machine.units);
     if (!known.needs.uses.empty()) known.unit = known.needs.uses.front().unit;
+  } else if (!entry.is_object()) {
+    known.unit = unit_named(machine.units, entry.text());
+  } else if (const JsonObject fields(entry, {"unit", "options", "latency", "occupancy"});
+             const auto options = fields.find("options")) {
+    if (fields.find("unit")) throw InputError("it has both a unit and options");
+    known.options = read_options(*options, machine.units);
+    if (!known.options.front().empty()) known.unit = known.options.front().front().unit;
   } else {
-    const Json unit =
-        entry.is_object() ? JsonObject(entry, {"unit", "latency", "occupancy"}).at("unit") : entry;
-    known.unit = unit_named(machine.units, unit.text());
+    known.unit = unit_named(machine.units, fields.at("unit").text());
   }
   if (!entry.is_object()) return known;
   if (const auto latency = entry.find("latency")) known.latency = latency->integer();
@@ -103,11 +122,15 @@ std::vector<KindLatency> read_kind_latencies(Json object) {
 std::string class_to_json(const InstructionClass& known, const Machine& machine) {
   const PipelineNeeds& needs = known.needs;
   JsonLine line;
+  const auto uses_to_json = [&](const std::vector<UnitUse>& uses) {
+    return json_object(
+        uses, [&](const UnitUse& use) { return machine.units[use.unit].name; },
+        [](const UnitUse& use) { return std::to_string(use.cycles); });
+  };
   if (machine.in_order) {
-    line.add_json("uses",
-                  json_object(
-                      needs.uses, [&](const UnitUse& use) { return machine.units[use.unit].name; },
-                      [](const UnitUse& use) { return std::to_string(use.cycles); }));
+    line.add_json("uses", uses_to_json(needs.uses));
+  } else if (!known.options.empty()) {
+    line.add_json("options", json_array(known.options, uses_to_json));
   } else if (known.latency || known.occupancy) {
     line.add("unit", machine.units[known.unit].name);
   } else {
@@ -135,6 +158,19 @@ void add_units(JsonLine& line, const std::vector<Unit>& all) {
 
 }  // namespace
 
+std::vector<RegisterCount> registers_from_json(Json object) {
+  std::vector<RegisterCount> counts;
+  for (const Json entry : named_entries(object)) {
+    if (!entry.is_null()) counts.push_back({std::string(entry.name()), entry.integer()});
+  }
+  return counts;
+}
+
+std::string registers_to_json(const std::vector<RegisterCount>& counts) {
+  return json_object(counts, &RegisterCount::file,
+                     [](const RegisterCount& each) { return std::to_string(each.count); });
+}
+
 Machine load_machine(const std::string& name_or_path) {
   if (const Machine* builtin = find_builtin_machine(name_or_path)) return *builtin;
   if (std::error_code error;
@@ -153,11 +189,12 @@ Machine parse_machine(const Record& record) {
   const Json root = document.root();
   const JsonObject fields =
       root.flag("in_order")
-          ? JsonObject(root, {"name", "in_order", "issue_width", "units", "groups", "classes",
-                              "ignore_occupancy", "ignore_serializing", "meta", "$schema"})
+          ? JsonObject(root,
+                       {"name", "in_order", "issue_width", "units", "groups", "classes",
+                        "ignore_occupancy", "ignore_serializing", "registers", "meta", "$schema"})
           : JsonObject(root, {"name", "issue_width", "units", "classes", "ignore_occupancy",
                               "ignore_serializing", "latencies", "speculate_loads", "in_order",
-                              "meta", "$schema"});
+                              "registers", "meta", "$schema"});
   Machine machine{.issue_width = fields.at("issue_width").integer(),
                   .ignore_occupancy = fields.flag("ignore_occupancy"),
                   .ignore_serializing = fields.flag("ignore_serializing"),
@@ -176,6 +213,8 @@ Machine parse_machine(const Record& record) {
   }
   if (const auto latencies = fields.find("latencies"))
     machine.latencies = read_kind_latencies(*latencies);
+  if (const auto registers = fields.find("registers"))
+    machine.registers = registers_from_json(*registers);
   if (const auto name = fields.find("name")) machine.name = name->text();
   if (machine.name.empty()) machine.name = record.default_group();
   validate(machine);
@@ -204,6 +243,7 @@ std::string machine_to_json(const Machine& machine) {
                   json_object(machine.latencies, &KindLatency::kind,
                               [](const auto& kind) { return std::to_string(kind.latency); }));
   }
+  if (!machine.registers.empty()) line.add_json("registers", registers_to_json(machine.registers));
   return line.finish();
 }
 

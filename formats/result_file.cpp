@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "formats/json.hpp"
+#include "formats/machine_file.hpp"
 #include "formats/record_reader.hpp"
 #include "formats/spool.hpp"
 
@@ -42,6 +43,8 @@ JsonLine result_to_json(std::string_view name, std::string_view machine, const R
   if (!result.proved_by.empty()) line.add("proved_by", result.proved_by);
   line.add("seconds", result.seconds);
   if (!result.cycles.empty()) line.add("cycles", result.cycles).add("order", result.order);
+  if (!result.options.empty()) line.add("options", result.options);
+  if (!result.pressure.empty()) line.add_json("pressure", registers_to_json(result.pressure));
   return line;
 }
 
@@ -59,6 +62,11 @@ ResultLine parse_result(const Record& record) {
   if (const auto seconds = root.find("seconds")) result.seconds = seconds->number();
   if (const auto cycles = root.find("cycles")) result.cycles = cycles->integers();
   if (const auto order = root.find("order")) result.order = order->integers();
+  // Another tool may mean something else by these two names.
+  if (const auto options = root.find("options"); options && options->is_array())
+    result.options = options->integers();
+  if (const auto pressure = root.find("pressure"); pressure && pressure->is_object())
+    result.pressure = registers_from_json(*pressure);
   const std::optional<Json> status = root.find("status");
   if (!status) {
     result.status = result.cycles.empty() ? Status::kUnknown : Status::kFeasible;

@@ -12,8 +12,8 @@
 
 namespace supersched {
 
-/// name, machine, status, and whichever of cost, lower_bound, proved_by, seconds, cycles and order
-/// it has.
+/// name, machine, status, and whichever of cost, lower_bound, proved_by, seconds, cycles, order,
+/// options and pressure it has.
 JsonLine result_to_json(std::string_view name, std::string_view machine, const Result& result);
 
 /// What a line claims. Nothing in it has been checked against a block.

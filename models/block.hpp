@@ -39,13 +39,25 @@ struct Instruction {
   std::optional<Cycle> first_write{};
 };
 
-/// `to` issues at least `latency` cycles after `from`.
+/// `to` issues at least `latency` cycles after `from`, and at most `most`.
 struct Edge {
   Index from = 0;
   Index to = 0;
   Cycle latency = kUnstated;
+  Cycle most = kNever;
 
   friend bool operator==(const Edge&, const Edge&) = default;
+};
+
+/// It holds a register of its file from its `def`'s cycle up to, but not in, its last use's, and
+/// at least in its `def`'s. No use issues before the `def`.
+struct Value {
+  std::string file{};
+  std::optional<Index> def{};  ///< With none, it is live from cycle 0.
+  std::vector<Index> uses{};
+  bool live_out = false;  ///< It is live through the last cycle.
+
+  friend bool operator==(const Value&, const Value&) = default;
 };
 
 /// Instructions that are pinned to a cycle. Every other one issues in cycle `from` or later.
@@ -70,6 +82,7 @@ struct Block {
   std::vector<Edge> edges{};
   Partial partial{};
   std::vector<TreeNode> nodes{};  ///< Empty unless it is a treegion.
+  std::vector<Value> values{};
 };
 
 /// An instruction through which control may leave.

@@ -17,16 +17,30 @@ namespace {
 
 using Fault = std::optional<std::string>;
 
+std::vector<Index> sorted_by_cycle(std::span<const Cycle> cycles) {
+  std::vector<Index> order(cycles.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](Index i) { return cycles[i]; });
+  return order;
+}
+
 class Checker {
  public:
-  Checker(const Block& block, const Machine& machine, std::span<const Cycle> cycles)
-      : block_(block), machine_(machine), cycles_(cycles), exits_(exits_of(block)) {}
+  Checker(const Block& block, const Machine& machine, std::span<const Cycle> cycles,
+          std::span<const Index> options)
+      : block_(block),
+        machine_(machine),
+        cycles_(cycles),
+        options_(options),
+        exits_(exits_of(block)) {}
 
   [[nodiscard]] Fault first_fault(std::span<const Index> order) const {
     if (Fault fault = cycles_fault()) return fault;
     if (Fault fault = latency_fault()) return fault;
+    if (Fault fault = use_fault()) return fault;
+    if (Fault fault = options_fault()) return fault;
     if (Fault fault = is_tree() ? node_fault() : exit_fault()) return fault;
-    if (order.empty() && !machine_.in_order) return path_fault(sorted_by_cycle());
+    if (order.empty() && !machine_.in_order) return path_fault(sorted_by_cycle(cycles_));
     if (Fault fault = order_fault(order)) return fault;
     return machine_.in_order ? pipeline_fault(block_, machine_, cycles_, order) : path_fault(order);
   }
@@ -50,8 +64,8 @@ class Checker {
  private:
   [[nodiscard]] Index size() const { return count_of(block_.instructions); }
   [[nodiscard]] bool is_tree() const { return !block_.nodes.empty(); }
-  [[nodiscard]] Index unit_of(Index i) const {
-    return machine_.class_named(block_.instructions[i].class_name).unit;
+  [[nodiscard]] const InstructionClass& class_of(Index i) const {
+    return machine_.class_named(block_.instructions[i].class_name);
   }
   /// The first cycle in which the instruction no longer holds its unit, or on a pipeline has
   /// written its results.
@@ -82,11 +96,40 @@ class Checker {
   }
 
   [[nodiscard]] Fault latency_fault() const {
-    for (const auto& [from, to, latency] : block_.edges) {
+    for (const auto& [from, to, latency, most] : block_.edges) {
       if (cycles_[to] - cycles_[from] < latency) {
         return fmt::format("latency: edge {} -> {} needs {} cycles, but they issue in {} and {}",
                            from, to, latency, cycles_[from], cycles_[to]);
       }
+      if (most != kNever && cycles_[to] - cycles_[from] > most) {
+        return fmt::format(
+            "greatest delay: edge {} -> {} allows {} cycles, but they issue in {} and {}", from, to,
+            most, cycles_[from], cycles_[to]);
+      }
+    }
+    return {};
+  }
+
+  [[nodiscard]] Fault use_fault() const {
+    for (const Value& value : block_.values) {
+      for (const Index use : value.uses) {
+        if (!value.def || cycles_[use] >= cycles_[*value.def]) continue;
+        return fmt::format("value: instruction {} issues before {}, whose value it uses", use,
+                           *value.def);
+      }
+    }
+    return {};
+  }
+
+  [[nodiscard]] Fault options_fault() const {
+    if (options_.empty()) return {};
+    if (count_of(options_) != size()) {
+      return fmt::format("there are {} options for {} instructions", options_.size(), size());
+    }
+    for (Index i = 0; i < size(); ++i) {
+      const Index count = block_.instructions[i].marker ? 0 : count_of(class_of(i).options);
+      if (options_[i] < 0 || options_[i] >= std::max(count, 1))
+        return fmt::format("options: instruction {} has no option {}", i, options_[i]);
     }
     return {};
   }
@@ -180,6 +223,11 @@ class Checker {
     for (const Edge& edge : block_.edges) {
       if (place[edge.from] > place[edge.to]) return against(edge.from, edge.to);
     }
+    for (const Value& value : block_.values) {
+      for (const Index use : value.uses) {
+        if (value.def && place[*value.def] > place[use]) return against(*value.def, use);
+      }
+    }
     for (Index i = 0; is_tree() && i < size(); ++i) {
       if (place[i] > place[node_end(i)]) return against(i, node_end(i));
     }
@@ -198,17 +246,10 @@ class Checker {
     return {};
   }
 
-  [[nodiscard]] std::vector<Index> sorted_by_cycle() const {
-    std::vector<Index> order(size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](Index i) { return cycles_[i]; });
-    return order;
-  }
-
   /// A unit's load rises only when something issues, so only those cycles are looked at.
   [[nodiscard]] Fault resource_fault(std::span<const Index> by_cycle) const {
     struct Holder {
-      Index instruction;
+      std::int64_t end;
       Index unit;
     };
     Scratch<Holder> holders;
@@ -224,23 +265,32 @@ class Checker {
         issued = 0;
         serializing = -1;
         boost::remove_erase_if(holders, [&](const Holder& holder) {
-          const bool done = end_of(holder.instruction) <= now;
+          const bool done = holder.end <= now;
           held[holder.unit] -= done ? 1 : 0;
           return done;
         });
       }
-      const Index unit = unit_of(i);
-      holders.push_back({i, unit});
+      const std::size_t other_holders = holders.size();
+      if (const InstructionClass& known = class_of(i); known.options.empty()) {
+        holders.push_back({end_of(i), known.unit});
+      } else if (options_.empty() && known.options.size() > 1) {
+        return fmt::format("options: instruction {} has a choice, but none is given", i);
+      } else {
+        for (const UnitUse& use : known.options[options_.empty() ? 0 : options_[i]])
+          holders.push_back({std::int64_t{now} + use.cycles, use.unit});
+      }
       if (instruction.serializing && !machine_.ignore_serializing) serializing = i;
       if (++issued > machine_.issue_width) {
         return fmt::format("issue width: more than {} issue in cycle {}", machine_.issue_width,
                            now);
       }
-      if (++held[unit] > machine_.units[unit].count) {
-        return fmt::format("unit: more than {} hold unit {:?} in cycle {}",
-                           machine_.units[unit].count, machine_.units[unit].name, now);
+      for (std::size_t h = other_holders; h < holders.size(); ++h) {
+        const Unit& unit = machine_.units[holders[h].unit];
+        if (++held[holders[h].unit] <= unit.count) continue;
+        return fmt::format("unit: more than {} hold unit {:?} in cycle {}", unit.count, unit.name,
+                           now);
       }
-      if (serializing >= 0 && holders.size() > 1) {
+      if (serializing >= 0 && other_holders > 0) {
         return fmt::format("serializing: instruction {} is not alone in cycle {}", serializing,
                            now);
       }
@@ -251,16 +301,62 @@ class Checker {
   const Block& block_;
   const Machine& machine_;
   std::span<const Cycle> cycles_;
+  std::span<const Index> options_;
   std::vector<Exit> exits_;
 };
+
+/// Adds each file's peak to the verdict, or else the fault. Pressure rises only in cycle 0 and when
+/// something issues, so only those cycles are numbered and counted.
+void check_registers(const Block& block, const Machine& machine, std::span<const Cycle> cycles,
+                     std::span<const Index> by_cycle, Verdict& verdict) {
+  Scratch<Cycle> counted{0};
+  Scratch<Index> step_of(cycles.size());
+  for (const Index i : by_cycle) {
+    if (cycles[i] != counted.back()) counted.push_back(cycles[i]);
+    step_of[i] = count_of(counted) - 1;
+  }
+  std::vector<RegisterCount>& peaks = verdict.pressure;
+  const std::size_t steps = counted.size();
+  Scratch<int> changes;  // Each file has a row, with a last cell for after the end.
+  for (const Value& value : block.values) {
+    const std::size_t file =
+        std::ranges::find(peaks, value.file, &RegisterCount::file) - peaks.begin();
+    if (file == peaks.size()) {
+      peaks.push_back({value.file});
+      changes.resize(peaks.size() * (steps + 1));
+    }
+    const Index first = value.def ? step_of[*value.def] : 0;
+    Index end = value.live_out ? count_of(counted) : first + 1;
+    for (const Index use : value.uses) end = std::max(end, step_of[use]);
+    ++changes[file * (steps + 1) + first];
+    --changes[file * (steps + 1) + end];
+  }
+  for (std::size_t file = 0; file < peaks.size(); ++file) {
+    const auto limit = std::ranges::find(machine.registers, peaks[file].file, &RegisterCount::file);
+    int live = 0;
+    for (std::size_t step = 0; step < steps; ++step) {
+      live += changes[file * (steps + 1) + step];
+      peaks[file].count = std::max(peaks[file].count, live);
+      if (limit == machine.registers.end() || live <= limit->count) continue;
+      verdict = {
+          fmt::format("registers: {} values of file {:?} are live in cycle {}, but it has {}", live,
+                      limit->file, counted[step], limit->count)};
+      return;
+    }
+  }
+}
 
 }  // namespace
 
 Verdict check(const Block& block, const Machine& machine, std::span<const Cycle> cycles,
-              std::span<const Index> order) {
-  const Checker checker(block, machine, cycles);
+              std::span<const Index> order, std::span<const Index> options) {
+  const Checker checker(block, machine, cycles, options);
   if (Fault fault = checker.first_fault(order)) return {std::move(*fault)};
-  return {{}, checker.cost()};
+  Verdict verdict{{}, checker.cost()};
+  if (block.values.empty()) return verdict;
+  const std::vector<Index> sorted = order.empty() ? sorted_by_cycle(cycles) : std::vector<Index>();
+  check_registers(block, machine, cycles, order.empty() ? sorted : order, verdict);
+  return verdict;
 }
 
 }  // namespace supersched

@@ -4,6 +4,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "models/block.hpp"
 #include "models/machine.hpp"
@@ -13,13 +14,14 @@ namespace supersched {
 struct Verdict {
   std::string broken_rule{};  ///< The first one found; empty if the schedule is valid.
   double cost = 0;
+  std::vector<RegisterCount> pressure{};  ///< As in a Result.
 
   [[nodiscard]] bool valid() const { return broken_rule.empty(); }
 };
 
-/// Checks `cycles`, and `order` unless it is empty; an in-order machine needs it. Neither is
-/// trusted; block and machine are.
+/// Checks `cycles`, and `order` unless it is empty; an in-order machine needs it. `options` may be
+/// empty if no instruction has a choice. None of the three is trusted; block and machine are.
 Verdict check(const Block& block, const Machine& machine, std::span<const Cycle> cycles,
-              std::span<const Index> order = {});
+              std::span<const Index> order = {}, std::span<const Index> options = {});
 
 }  // namespace supersched

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/depth_first_search.hpp>
@@ -45,10 +46,12 @@ class CycleReporter : public boost::default_dfs_visitor {
   }
 
  private:
-  [[nodiscard]] const char* implied_rule() const {
-    return block_->nodes.empty()
-               ? " (exits issue in order, and nothing issues after the last)"
-               : " (nothing issues after its node's end, and no node ends before its parent)";
+  [[nodiscard]] std::string implied_rule() const {
+    return fmt::format(
+        " ({}{})", block_->values.empty() ? "" : "a value's uses follow its def, ",
+        block_->nodes.empty()
+            ? "exits issue in order, and nothing issues after the last"
+            : "nothing issues after its node's end, and no node ends before its parent");
   }
 
   [[nodiscard]] bool is_written(const std::vector<Index>& cycle) const {
@@ -63,6 +66,25 @@ class CycleReporter : public boost::default_dfs_visitor {
   const Block* block_;
   std::vector<Index> path_;
 };
+
+/// Nearly every use has an edge from its def already, and gets no second one.
+void add_value_edges(const Block& block, std::vector<Edge>& edges) {
+  Scratch<Index> last_from(block.instructions.size(), -1);  // Each source's edges form a list.
+  Scratch<Index> previous(block.edges.size());
+  for (Index k = 0; k < count_of(block.edges); ++k)
+    previous[k] = std::exchange(last_from[block.edges[k].from], k);
+  Scratch<Index> follows(block.instructions.size(), kNoNode);
+  Index def = kNoNode;
+  for (const Value& value : block.values) {
+    if (!value.def) continue;
+    if (std::exchange(def, *value.def) != *value.def) {
+      for (Index k = last_from[def]; k >= 0; k = previous[k]) follows[block.edges[k].to] = def;
+    }
+    for (const Index use : value.uses) {
+      if (use != def && std::exchange(follows[use], def) != def) edges.push_back({def, use, 0});
+    }
+  }
+}
 
 void add_tree_edges(const Block& block, std::vector<Edge>& edges) {
   const auto node_of = [&](Index i) { return block.instructions[i].node; };
@@ -106,6 +128,7 @@ std::vector<Edge> edges_with_implied(const Block& block, std::span<const Exit> e
   std::vector<Edge> edges;
   edges.reserve(block.edges.size() + size);
   edges.assign(block.edges.begin(), block.edges.end());
+  if (!block.values.empty()) add_value_edges(block, edges);
   if (!block.nodes.empty()) add_tree_edges(block, edges);
   if (exits.empty() || !block.nodes.empty()) return edges;
   for (std::size_t k = 1; k < exits.size(); ++k) {

@@ -92,9 +92,9 @@ class Graph {
   std::vector<Index> order_;
 };
 
-/// The block's own edges, then those of latency 0 that its exits imply: they issue in order, and
-/// nothing issues after the last. In a treegion, nothing issues after its node's end, and no node
-/// ends before its parent.
+/// The block's own edges, then those of latency 0 that its values and exits imply: no use issues
+/// before its def, exits issue in order, and nothing issues after the last. In a treegion, nothing
+/// issues after its node's end, and no node ends before its parent.
 std::vector<Edge> edges_with_implied(const Block& block, std::span<const Exit> exits);
 
 /// Throws InputError, naming the instructions of a cycle, if the block has one.

@@ -9,7 +9,11 @@ namespace supersched::limits {
 inline constexpr Index kInstructions = 20'000;
 inline constexpr Index kExits = 2'000;
 inline constexpr Index kEdges = 5'000'000;
-inline constexpr Cycle kLatency = 100'000;  ///< It also limits an occupancy.
+inline constexpr Index kValues = 100'000;  ///< It also limits a file's registers.
+inline constexpr Index kRegisterFiles = 32;
+inline constexpr Index kOptions = 64;  ///< Of one class.
+/// It also limits an occupancy, a greatest delay and an option's hold on a unit.
+inline constexpr Cycle kLatency = 100'000;
 /// The last pin, plus the cycles that the instructions take one after another.
 inline constexpr Cycle kSerialLength = 2'000'000;
 /// A treegion's paths times that length.

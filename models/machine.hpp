@@ -26,6 +26,9 @@ struct UnitUse {
   friend bool operator==(const UnitUse&, const UnitUse&) = default;
 };
 
+/// One way to issue an instruction: the units that it then holds, each named once.
+using UnitOption = std::vector<UnitUse>;
+
 /// What an instruction needs of an in-order pipeline.
 struct PipelineNeeds {
   std::vector<UnitUse> uses{};  ///< Those of groups come last.
@@ -44,6 +47,16 @@ struct InstructionClass {
   std::optional<Cycle> latency{};
   std::optional<Cycle> occupancy{};
   PipelineNeeds needs{};  ///< On a pipeline, where `unit` only places it in charts.
+  /// If there are any, an instruction takes exactly one, in place of `unit` for its occupancy.
+  std::vector<UnitOption> options{};
+};
+
+/// A number of registers in one file: a machine's limit, or a schedule's peak.
+struct RegisterCount {
+  std::string file{};
+  int count = 0;
+
+  friend bool operator==(const RegisterCount&, const RegisterCount&) = default;
 };
 
 /// Replaces the latency of one kind of instruction ("load", "default", ...) in formed regions.
@@ -60,8 +73,9 @@ struct Machine {
   bool ignore_occupancy = false;
   bool ignore_serializing = false;
   std::vector<KindLatency> latencies{};
-  bool speculate_loads = false;  ///< Loads never trap, so formed regions may hoist them.
-  bool in_order = false;         ///< It is a pipeline: see pipeline.hpp.
+  bool speculate_loads = false;            ///< Loads never trap, so formed regions may hoist them.
+  bool in_order = false;                   ///< It is a pipeline: see pipeline.hpp.
+  std::vector<RegisterCount> registers{};  ///< A file that is not listed has no limit.
 
   /// The class of that name, in any letter case. Throws InputError, naming the valid ones.
   [[nodiscard]] const InstructionClass& class_named(std::string_view class_name) const;

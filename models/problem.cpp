@@ -181,6 +181,11 @@ void fill_for_pipeline(Problem& problem, const Block& block, const Machine& mach
 }  // namespace
 
 Problem make_problem(const Block& block, const Machine& machine) {
+  if (!machine.registers.empty() ||
+      std::ranges::any_of(machine.classes, [](const auto& it) { return !it.options.empty(); }) ||
+      std::ranges::any_of(block.edges, [](const Edge& edge) { return edge.most != kNever; })) {
+    throw InputError("registers, options and greatest delays cannot be scheduled for yet");
+  }
   Problem problem;
   problem.instruction_count = count_of(block.instructions);
   (machine.in_order ? fill_for_pipeline : fill_for_units)(problem, block, machine);

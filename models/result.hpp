@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "models/machine.hpp"
 #include "models/types.hpp"
 
 namespace supersched {
@@ -13,8 +14,8 @@ namespace supersched {
 enum class Status : std::uint8_t {
   kOptimal,     ///< A schedule, proved best.
   kFeasible,    ///< A schedule, not proved best.
-  kInfeasible,  ///< No schedule keeps the pins.
-  kUnknown,     ///< There are pins, and neither a schedule nor a proof was found.
+  kInfeasible,  ///< No schedule keeps the pins, the greatest delays and the registers.
+  kUnknown,     ///< Neither a schedule nor a proof that there is none was found.
 };
 
 constexpr std::string_view name_of(Status status) {
@@ -41,6 +42,10 @@ struct Result {
   std::vector<Index> order{};  ///< An order to emit the instructions: by cycle, and along edges.
   /// For a proof: "bound" if it took no search, "gecode", or the name of a special search.
   std::string proved_by{};
+  /// On a machine with options, the index of each instruction's; 0 if its class has none.
+  std::vector<Index> options{};
+  /// The schedule's peak in each file of the block's values, in order of first mention.
+  std::vector<RegisterCount> pressure{};
 };
 
 }  // namespace supersched

@@ -64,7 +64,33 @@ void validate_edges(const Block& block) {
     }
     require_between(edge.latency, 0, limits::kLatency,
                     [k] { return fmt::format("edge {}: latency", k); });
+    if (edge.most == kNever) continue;
+    require_between(edge.most, edge.latency, limits::kLatency,
+                    [k] { return fmt::format("edge {}: its greatest delay", k); });
   }
+}
+
+void validate_values(const Block& block) {
+  require_between(std::ssize(block.values), 0, limits::kValues,
+                  [] { return "the number of values"; });
+  const Index last = count_of(block.instructions) - 1;
+  std::vector<std::string_view> files;
+  std::int64_t uses = 0;
+  for (Index k = 0; k < count_of(block.values); ++k) {
+    const Value& value = block.values[k];
+    if (value.file.empty()) throw InputError(fmt::format("value {}: its file has no name", k));
+    if (std::ranges::find(files, value.file) == files.end()) files.emplace_back(value.file);
+    require_between(std::ssize(files), 1, limits::kRegisterFiles,
+                    [] { return "the number of register files"; });
+    require_between(value.def.value_or(0), 0, last,
+                    [k] { return fmt::format("value {}: index out of range: its def", k); });
+    for (const Index use : value.uses) {
+      require_between(use, 0, last,
+                      [k] { return fmt::format("value {}: index out of range: a use", k); });
+    }
+    uses += std::ssize(value.uses);
+  }
+  require_between(uses, 0, limits::kEdges, [] { return "the number of uses of values"; });
 }
 
 void validate_pin_order(const Partial& partial) {
@@ -156,6 +182,38 @@ void validate_needs(const Machine& machine, const InstructionClass& known) {
   }
 }
 
+void validate_options(const Machine& machine, const InstructionClass& known) {
+  require_between(std::ssize(known.options), 0, limits::kOptions,
+                  [&] { return fmt::format("class {:?}: the number of options", known.name); });
+  for (Index k = 0; k < count_of(known.options); ++k) {
+    const UnitOption& option = known.options[k];
+    const auto subject = [&] { return fmt::format("class {:?}: option {}", known.name, k); };
+    if (machine.in_order) throw InputError(subject() + ": an in-order machine has groups instead");
+    if (option.empty()) throw InputError(subject() + " names no unit");
+    for (const UnitUse& use : option) {
+      require_between(use.unit, 0, count_of(machine.units) - 1,
+                      [&] { return subject() + ": a unit"; });
+      const std::string& unit = machine.units[use.unit].name;
+      require_between(use.cycles, 1, limits::kLatency,
+                      [&] { return fmt::format("{}: its hold on {:?}", subject(), unit); });
+      if (std::ranges::count(option, use.unit, &UnitUse::unit) > 1)
+        throw InputError(fmt::format("{} names {:?} twice", subject(), unit));
+    }
+  }
+}
+
+void validate_registers(const Machine& machine) {
+  require_between(std::ssize(machine.registers), 0, limits::kRegisterFiles,
+                  [] { return "the number of register files"; });
+  for (const RegisterCount& limit : machine.registers) {
+    if (machine.in_order) throw InputError("an in-order machine cannot limit its registers");
+    require_between(limit.count, 0, limits::kValues,
+                    [&] { return fmt::format("the number of {:?} registers", limit.file); });
+    if (std::ranges::count(machine.registers, limit.file, &RegisterCount::file) > 1)
+      throw InputError(fmt::format("register file {:?} is listed twice", limit.file));
+  }
+}
+
 void validate_pipeline(const Machine& machine) {
   require_between(machine.issue_width, 1, limits::kPipelineWidth,
                   [] { return "an in-order machine's issue_width"; });
@@ -173,6 +231,7 @@ void validate(const Block& block) {
   validate_instructions(block);
   if (!block.nodes.empty()) require_tree(block);
   validate_edges(block);
+  validate_values(block);
   validate_partial(block);
   validate_pin_order(block.partial);
   validate_serial_length(block);
@@ -195,7 +254,9 @@ void validate(const Machine& machine) {
     require_between(known.unit, 0, count_of(machine.units) - 1, field("unit"));
     require_between(known.latency.value_or(1), 0, limits::kLatency, field("latency"));
     require_between(known.occupancy.value_or(1), 1, limits::kLatency, field("occupancy"));
+    validate_options(machine, known);
   }
+  validate_registers(machine);
   if (machine.in_order) validate_pipeline(machine);
   for (const KindLatency& entry : machine.latencies) {
     require_between(entry.latency, 0, limits::kLatency,

@@ -56,11 +56,12 @@ Result checked_result(const Block& block, const Machine& machine, const Problem&
   Result result{.status = Status::kFeasible, .order = emission_order(problem, schedule)};
   result.cycles = std::move(schedule);
   result.cycles.resize(problem.instruction_count);
-  const Verdict verdict = check(block, machine, result.cycles, result.order);
+  Verdict verdict = check(block, machine, result.cycles, result.order);
   if (!verdict.valid()) {
     throw InternalError("a schedule failed the checker: " + verdict.broken_rule);
   }
   result.cost = verdict.cost;
+  result.pressure = std::move(verdict.pressure);
   return result;
 }
 

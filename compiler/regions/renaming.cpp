@@ -86,7 +86,7 @@ std::vector<Cycle> unlimited_schedule(const Region& region, bool speculate_loads
   std::vector<Edge> edges = edges_with_implied(block, exits_of(block));
   std::ranges::sort(edges, {}, &Edge::to);
   std::vector<Cycle> cycles(region.operations.size(), 1);
-  for (const auto& [from, to, latency] : edges) {
+  for (const auto& [from, to, latency, most] : edges) {
     cycles[to] = std::max(cycles[to], std::min(cycles[from] + latency, kNever));
   }
   return cycles;

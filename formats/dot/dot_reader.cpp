@@ -61,10 +61,10 @@ bool is_misspelling(std::string_view word, std::string_view name) {
 }
 
 std::span<const std::string_view> our_attributes(DotPart part) {
-  static constexpr auto kOfGraph =
-      std::to_array<std::string_view>({"name", "group", "frequency", "nodes", "from", "order"});
+  static constexpr auto kOfGraph = std::to_array<std::string_view>(
+      {"name", "group", "frequency", "nodes", "from", "order", "values"});
   static constexpr auto kOfNode = instruction_field_names("cycle", "label");
-  static constexpr std::array<std::string_view, 1> kOfEdge{"latency"};
+  static constexpr std::array<std::string_view, 2> kOfEdge{"latency", "most"};
   if (part == DotPart::kGraph) return kOfGraph;
   if (part == DotPart::kNode) return kOfNode;
   return kOfEdge;
@@ -82,7 +82,8 @@ std::string_view role_of(std::string_view latency_name, DotPart part,
   const std::span<const std::string_view> ours = our_attributes(part);
   if (const auto found = std::ranges::find(ours, name); found != ours.end()) return *found;
   for (const std::string_view meant : ours) {
-    if (!is_misspelling(name, meant)) continue;
+    // Other tools' graphs have a `cost` or a `value`, which are no slips.
+    if (name == "cost" || name == "value" || !is_misspelling(name, meant)) continue;
     throw InputError(
         fmt::format("unknown attribute {}; is it \"{}\"?", quoted_excerpt(name), meant));
   }
@@ -202,7 +203,9 @@ void read_nodes_and_edges(const DotGraph& graph, bool settled, Block& block) {
   }
   for (const auto& [from, to, attributes] : graph.edges) {
     try {
-      block.edges.push_back({numbers[from], numbers[to], latency_of(attributes, settled)});
+      const std::optional<DotValue> most = value_of(attributes, "most");
+      block.edges.push_back({numbers[from], numbers[to], latency_of(attributes, settled),
+                             most ? most->integer() : kNever});
     } catch (const InputError& error) {
       throw InputError(fmt::format("edge {} -> {}: {}", quoted_excerpt(graph.nodes[from].name),
                                    quoted_excerpt(graph.nodes[to].name), error.what()));
@@ -232,6 +235,8 @@ Block block_from_dot(const Record& record) {
     block.partial.order = JsonDocument(order->text()).root().integers();
   if (const auto nodes = value_of(stated, "nodes"))
     block.nodes = tree_nodes_from_json(JsonDocument(nodes->text()).root());
+  if (const auto values = value_of(stated, "values"))
+    block.values = values_from_json(JsonDocument(values->text()).root());
   read_nodes_and_edges(graph, settled, block);
   return block;
 }

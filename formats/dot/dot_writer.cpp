@@ -36,6 +36,14 @@ std::string dot_node(const Block& block, Index i) {
                             dot_value(fmt::format("{} {}", i, shown.empty() ? "end" : shown)));
 }
 
+std::string dot_delays(const Edge& edge) {
+  const bool stated = edge.latency != kUnstated;
+  if (edge.most == kNever)
+    return stated ? fmt::format(" [latency={0}, label={0}]", edge.latency) : "";
+  if (!stated) return fmt::format(" [most={}]", edge.most);
+  return fmt::format(R"( [latency={0}, most={1}, label="{0}..{1}"])", edge.latency, edge.most);
+}
+
 }  // namespace
 
 std::string block_to_dot(const Block& block) {
@@ -46,15 +54,13 @@ std::string block_to_dot(const Block& block) {
   write("group", block.group);
   if (!std::isnan(block.frequency)) write("frequency", block.frequency);
   if (!block.nodes.empty()) write("nodes", tree_nodes_to_json(block.nodes));
+  if (!block.values.empty()) write("values", values_to_json(block.values));
   if (block.partial.from != 1) write("from", block.partial.from);
   if (!block.partial.order.empty())
     write("order", fmt::format("[{}]", fmt::join(block.partial.order, ",")));
   for (Index i = 0; i < count_of(block.instructions); ++i) text += dot_node(block, i);
-  for (const auto& [from, to, latency] : block.edges) {
-    text +=
-        fmt::format("  {} -> {}{};\n", from, to,
-                    latency == kUnstated ? "" : fmt::format(" [latency={0}, label={0}]", latency));
-  }
+  for (const Edge& edge : block.edges)
+    text += fmt::format("  {} -> {}{};\n", edge.from, edge.to, dot_delays(edge));
   return text + '}';
 }
 

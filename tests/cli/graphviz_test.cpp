@@ -61,7 +61,7 @@ std::multiset<std::string> nodes_and_edges(const Block& block) {
   std::multiset<std::string> parts;
   for (const Instruction& node : block.instructions)
     parts.insert(node.op + ':' + shown(node.latency));
-  for (const auto& [from, to, latency] : block.edges) {
+  for (const auto& [from, to, latency, most] : block.edges) {
     parts.insert(fmt::format("{}>{}:{}", block.instructions[from].op, block.instructions[to].op,
                              shown(latency)));
   }

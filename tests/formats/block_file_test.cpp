@@ -91,7 +91,7 @@ TEST_CASE("a bad field is named, with the cause") {
   CHECK(refusal_of_json(R"({"blocks": []})") == "this is a function; `regions` forms its blocks");
   CHECK(refusal_of_json("3") == "the record must be an object, but is 3");
   CHECK(refusal_of_json(R"({"instructions": [{"class": "a"}], "edges": [[0]]})") ==
-        "edge 0: it must be [from, to] or [from, to, latency]");
+        "edge 0: it must be [from, to], [from, to, latency] or [from, to, least, most]");
   CHECK(refusal_of_json(R"({"instructions": [{"class": "a"}], "partial": {"cycles": [0]}})") ==
         "\"cycles\" must be null or a cycle, counted from 1, but is 0");
 }

@@ -18,7 +18,7 @@ std::string outline_of_dot(const std::string& body, const std::string& kind = "d
   const Block block = parse_block({Format::kDot, kind + " {node [label=x];" + body + "}"});
   std::string text;
   for (const Instruction& instruction : block.instructions) text += instruction.op + ' ';
-  for (const auto& [from, to, latency] : block.edges)
+  for (const auto& [from, to, latency, most] : block.edges)
     text += fmt::format("{}>{}:{} ", from, to, latency);
   return text;
 }

@@ -112,7 +112,7 @@ class EveryOrder {
   /// The first cycle that the instruction's edges allow, or kNever while one's source is to come.
   [[nodiscard]] Cycle operands_ready(Index i) const {
     Cycle ready = 1;
-    for (const auto& [from, to, latency] : edges_) {
+    for (const auto& [from, to, latency, most] : edges_) {
       if (to == i)
         ready = std::max(ready, cycles_[from] == kUnscheduled ? kNever : cycles_[from] + latency);
     }
