@@ -7,7 +7,6 @@
 #include "heuristics/catalog.hpp"
 #include "solver/solve_block.hpp"
 #include "workflows/reports/compare.hpp"
-#include "workflows/reports/compare_report.hpp"
 
 namespace supersched::cli {
 namespace {
@@ -27,20 +26,17 @@ class CompareCommand final : public Command {
 
   ExitStatus run() override {
     ReportPlan plan{.report = {.command = "compare", .title = "Schedulers against the optimum"}};
-    const Comparison comparison = load(plan);
+    Comparison comparison = load(plan);
     const std::vector<std::string> names = comparison.scheduler_names();
-    std::vector totals(comparison.machines.size(),
-                       CompareTotals(names, focus(names), arguments_.worst));
     bool faulty = false;
+    comparison.focus = focus(names);
+    comparison.on_fault = [&](std::string_view fault) {
+      complain(fault);
+      faulty = true;
+    };
     plan.settings = fmt::format("{}", fmt::join(names, ","));
     plan.job = compare_job(comparison);
-    plan.add = [&](Index m, const MeasuredBlock& block) {
-      totals[m].add(block, [&](std::string_view fault) {
-        complain(fmt::format("{}: {}", comparison.machines[m].name, fault));
-        faulty = true;
-      });
-    };
-    plan.section = [&](Index m) { return totals[m].section(comparison.machines[m]); };
+    plan.totals = std::bind_front(compare_totals, std::cref(comparison));
     const ExitStatus status = arguments_.run(std::move(plan));
     return faulty ? ExitStatus::kSomeFailed : status;
   }
@@ -49,7 +45,8 @@ class CompareCommand final : public Command {
   Comparison load(ReportPlan& plan) const {
     Comparison comparison{.machines = arguments_.batch.machines(),
                           .heuristics = arguments_.heuristics(builtin_heuristic_names()),
-                          .options = arguments_.heuristic_options()};
+                          .options = arguments_.heuristic_options(),
+                          .worst_count = arguments_.worst};
     for (const std::string& text : results_) {
       const std::size_t equals = text.find('=');
       if (equals == 0 || equals == std::string::npos || equals + 1 == text.size()) {

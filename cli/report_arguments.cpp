@@ -1,6 +1,7 @@
 #include "cli/report_arguments.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -14,13 +15,14 @@ namespace {
 /// Annealing takes about this many steps in its default time.
 constexpr std::uint64_t kAnnealingSteps = 100'000;
 
-/// Sections and saved results know a machine by its name.
-void require_distinct_names(const std::vector<Machine>& machines) {
-  for (const Machine& machine : machines) {
-    if (std::ranges::count(machines, machine.name, &Machine::name) > 1) {
-      throw InputError(fmt::format("two machines are called '{}'", machine.name));
-    }
+std::string describe_each_limit(const std::map<std::string, std::int64_t>& results_by_limits) {
+  std::string limits;
+  for (const auto& [text, count] : results_by_limits) {
+    limits += fmt::format(
+        " Exact solver's limit for {}: {}.",
+        results_by_limits.size() == 1 ? "each" : fmt::format("{} of the results", count), text);
   }
+  return limits;
 }
 
 }  // namespace
@@ -67,57 +69,51 @@ HeuristicOptions ReportArguments::heuristic_options() const {
   return options;
 }
 
-std::string ReportArguments::settings(const ReportPlan& plan) const {
-  std::string text = fmt::format("{} {} seed {} annealing {}", plan.report.command, plan.settings,
-                                 seed, describe_limits(heuristic_options().limits));
-  if (batch.output.empty()) return text;
-  for (const auto& paths : {plan.reads, heuristic_names}) {
-    for (const std::string& path : paths) text += ' ' + fingerprint(path);
-  }
-  return text;
-}
-
 ExitStatus ReportArguments::run(ReportPlan plan) const {
   if (csv && batch.json) throw InputError("--csv and --json both print: give only one");
-  require_distinct_names(batch.machines());
+  std::vector<std::unique_ptr<MachineTotals>> totals;
+  for (const Machine& machine : batch.machines()) {
+    // Sections and saved results know a machine by its name.
+    if (std::ranges::count(batch.machines(), machine.name, &Machine::name) > 1) {
+      throw InputError(fmt::format("two machines are called '{}'", machine.name));
+    }
+    totals.push_back(plan.totals(machine));
+  }
+  Report& report = plan.report;
+  std::string settings = fmt::format("{} {} seed {} annealing {}", report.command, plan.settings,
+                                     seed, describe_limits(heuristic_options().limits));
+  if (!batch.output.empty()) {
+    for (const std::string& path : plan.reads) settings += ' ' + fingerprint(path);
+    for (const std::string& path : heuristic_names) settings += ' ' + fingerprint(path);
+  }
+
   std::int64_t blocks = 0;
   std::map<std::string, std::int64_t> results_by_limits;
   const Sink sink = [&](const Outcome& outcome) {
     for_each_machine(outcome, [&](Index machine, const MeasuredBlock& block) {
-      plan.add(machine, block);
+      totals[machine]->add(block);
       ++results_by_limits[block.limits];
     });
     ++blocks;
   };
+  const auto write = [&](const std::string& coverage) {
+    report.method =
+        fmt::format("Blocks: {}.{} Seed: {}.{}{}", coverage, describe_each_limit(results_by_limits),
+                    seed, report.method.empty() ? "" : " ", report.method);
+    for (const auto& of_machine : totals) report.sections.push_back(of_machine->section());
+    // The page comes first, since a reader of the tables may close the pipe early.
+    if (!html.empty()) write_file(html, to_html(report));
+    print(batch.json ? to_json(report) : (csv ? to_csv(report) : to_terminal(report)));
+  };
   try {
-    const ExitStatus status = batch.run(settings(plan), plan.job, sink);
-    write(plan,
-          fmt::format("Blocks: {}{}.", blocks,
-                      status == ExitStatus::kSuccess ? "" : ", leaving out those in error"),
-          results_by_limits);
+    const ExitStatus status = batch.run(settings, plan.job, sink);
+    write(fmt::format("{}{}", blocks,
+                      status == ExitStatus::kSuccess ? "" : ", leaving out those in error"));
     return status;
   } catch (const Interrupted&) {
-    write(plan, fmt::format("Blocks: only {}, since the run was interrupted.", blocks),
-          results_by_limits);
+    write(fmt::format("only {}, since the run was interrupted", blocks));
     throw;
   }
-}
-
-void ReportArguments::write(ReportPlan& plan, const std::string& coverage,
-                            const std::map<std::string, std::int64_t>& results_by_limits) const {
-  std::string limits;
-  for (const auto& [text, count] : results_by_limits) {
-    limits += fmt::format(
-        " Exact solver's limit for {}: {}.",
-        results_by_limits.size() == 1 ? "each" : fmt::format("{} of the results", count), text);
-  }
-  Report& report = plan.report;
-  report.method = fmt::format("{}{} Seed: {}.{}{}", coverage, limits, seed,
-                              report.method.empty() ? "" : " ", report.method);
-  for (Index m = 0; m < count_of(batch.machines()); ++m) report.sections.push_back(plan.section(m));
-  // The page comes first, since a reader of the tables may close the pipe early.
-  if (!html.empty()) write_file(html, to_html(report));
-  print(batch.json ? to_json(report) : (csv ? to_csv(report) : to_terminal(report)));
 }
 
 }  // namespace supersched::cli

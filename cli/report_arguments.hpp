@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,11 +16,10 @@ namespace supersched::cli {
 /// A report command's own part.
 struct ReportPlan {
   Report report{};                   ///< It has no sections yet.
-  std::string settings{};            ///< The command's options that change a saved line.
-  std::vector<std::string> reads{};  ///< Files other than the blocks on which a line depends.
+  std::string settings{};            ///< These are its own options that change a saved line.
+  std::vector<std::string> reads{};  ///< A line depends on these files, besides the blocks.
   Job job{};
-  std::function<void(Index machine, const MeasuredBlock&)> add{};
-  std::function<ReportSection(Index machine)> section{};
+  std::function<std::unique_ptr<MachineTotals>(const Machine&)> totals{};
 };
 
 struct ReportArguments {
@@ -41,11 +39,6 @@ struct ReportArguments {
 
   /// Runs the batch and writes the report, after Ctrl-C too.
   [[nodiscard]] ExitStatus run(ReportPlan plan) const;
-
- private:
-  [[nodiscard]] std::string settings(const ReportPlan& plan) const;
-  void write(ReportPlan& plan, const std::string& coverage,
-             const std::map<std::string, std::int64_t>& results_by_limits) const;
 };
 
 }  // namespace supersched::cli

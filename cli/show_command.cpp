@@ -10,8 +10,7 @@
 #include "models/input_error.hpp"
 #include "solver/schedule_block.hpp"
 #include "solver/solve_block.hpp"
-#include "workflows/output/dot_graph.hpp"
-#include "workflows/output/schedule_chart.hpp"
+#include "workflows/output/drawings.hpp"
 
 namespace supersched::cli {
 namespace {
@@ -35,7 +34,8 @@ class ShowCommand final : public Command {
   }
 
   ExitStatus run() override {
-    check_call();
+    if (!svg_.empty() && machine_name_.empty()) throw InputError("--svg needs a --machine");
+    if (svg_.empty() && !heuristic_names_.empty()) throw InputError("--heuristic needs --svg");
     const Machine machine = machine_name_.empty() ? Machine{} : load_machine(machine_name_);
     const Block block = find_block(machine);
     std::vector<TitledSchedule> schedules;
@@ -49,11 +49,6 @@ class ShowCommand final : public Command {
   }
 
  private:
-  void check_call() const {
-    if (!svg_.empty() && machine_name_.empty()) throw InputError("--svg needs a --machine");
-    if (svg_.empty() && !heuristic_names_.empty()) throw InputError("--heuristic needs --svg");
-  }
-
   /// Faults in the other blocks do not matter. Throws InputError unless exactly one block fits.
   [[nodiscard]] Block find_block(const Machine& machine) const {
     std::optional<Block> found;

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/report_arguments.hpp"
-#include "workflows/reports/study_report.hpp"
+#include "workflows/reports/study.hpp"
 
 namespace supersched::cli {
 namespace {
@@ -22,13 +22,11 @@ class StudyCommand final : public Command {
   }
 
   ExitStatus run() override {
-    const Study study{
-        arguments_.batch.machines(), arguments_.heuristics({"dhasy", "g-star"}),
-        arguments_.heuristic_options(), study_scenarios(policies_, trials_),
-        ProfileError(samples_.empty() ? builtin_branch_samples() : read_branch_samples(samples_))};
-    const std::vector<std::string> names = study.scheduler_names();
-    std::vector totals(study.machines.size(),
-                       StudyTotals(names, study.scenarios, arguments_.worst));
+    const auto samples =
+        samples_.empty() ? builtin_branch_samples() : read_branch_samples(samples_);
+    const Study study{arguments_.batch.machines(),    arguments_.heuristics({"dhasy", "g-star"}),
+                      arguments_.heuristic_options(), study_scenarios(policies_, trials_),
+                      ProfileError(samples),          arguments_.worst};
     return arguments_.run({
         .report = {.command = "study",
                    .title = "What a wrong or missing profile costs",
@@ -37,12 +35,11 @@ class StudyCommand final : public Command {
                        "profiled on 1 or 30 inputs ({} trials each), or that every side exit is "
                        "taken p% of the time. Its schedules are scored with the true weights.",
                        trials_)},
-        .settings = fmt::format("{} policies {} trials {}", fmt::join(names, ","),
+        .settings = fmt::format("{} policies {} trials {}", fmt::join(study.scheduler_names(), ","),
                                 fmt::join(policies_, ","), trials_),
         .reads = {samples_},
         .job = study_job(study),
-        .add = [&](Index m, const MeasuredBlock& block) { totals[m].add(block); },
-        .section = [&](Index m) { return totals[m].section(study.machines[m]); },
+        .totals = std::bind_front(study_totals, std::cref(study)),
     });
   }
 

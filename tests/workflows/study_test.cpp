@@ -23,7 +23,7 @@ std::vector<double> exit_weights(const Block& block) {
 /// How often a measurement gives `wanted`.
 double share_measured(const ProfileError& error, double chance, double wanted) {
   constexpr int kDraws = 20'000;
-  std::mt19937_64 random(1);
+  Draw random(1);
   int hits = 0;
   for (int draw = 0; draw < kDraws; ++draw) {
     hits += error.measure(chance, 1, random) == wanted ? 1 : 0;
@@ -63,7 +63,7 @@ TEST_CASE("profile error picks a branch by its mass at the true percentage") {
 
 TEST_CASE("profile error from many inputs averages one branch's samples") {
   const ProfileError error({{0, 100}});
-  std::mt19937_64 random(1);
+  Draw random(1);
   CHECK(error.measure(0, 10'000, random) == doctest::Approx(0.5).epsilon(0.02));
 }
 

@@ -14,11 +14,11 @@ namespace supersched {
 
 inline constexpr const char* kExitColour = "#ffbe76";
 
-/// What drawings call each instruction: its index, its op or else its class, and for an exit the
+/// Labels each instruction with its index, its op or else its class, and for an exit the
 /// share of the weight, as in "7 bcc 30%".
 std::vector<std::string> instruction_labels(const Block& block);
 
-/// The heading of a unit's column.
+/// Gives the heading of a unit's column.
 std::string unit_label(const Machine& machine, Index unit);
 
 /// Maps the first cycle of each row to the row's number. The last entry only ends the row before.

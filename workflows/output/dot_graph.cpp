@@ -1,10 +1,10 @@
-#include "workflows/output/dot_graph.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include "models/graph.hpp"
 #include "workflows/output/chart_layout.hpp"
+#include "workflows/output/drawings.hpp"
 #include "workflows/output/text.hpp"
 
 namespace supersched {

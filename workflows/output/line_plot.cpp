@@ -25,9 +25,8 @@ constexpr std::array kSeriesColours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                     "#e69f00", "#56b4e9", "#000000"};
 constexpr std::array kSeriesDashes{"none", "7 3", "2 3"};
 
-class PlotScale {
- public:
-  explicit PlotScale(const LinePlot& plot) : steps_(count_of(plot.steps)) {
+struct PlotScale {
+  explicit PlotScale(const LinePlot& plot) : steps(count_of(plot.steps)) {
     double largest = 0;
     for (const Series& series : plot.series) {
       for (const auto& value : series.values) largest = std::max(largest, value.value_or(0));
@@ -36,33 +35,29 @@ class PlotScale {
     // The smallest of 1, 2 and 5 times a power of ten that needs few enough ticks is chosen.
     const double power = std::pow(10, std::floor(std::log10(largest / kMostTicks)));
     for (const int factor : {10, 5, 2, 1}) {
-      if (largest <= kMostTicks * factor * power) tick_ = factor * power;
+      if (largest <= kMostTicks * factor * power) tick = factor * power;
     }
-    ticks_ = static_cast<int>(std::ceil(largest / tick_));
+    ticks = static_cast<int>(std::ceil(largest / tick));
   }
 
   [[nodiscard]] double x(Index step) const {
-    return kPlotLeft + (step + 0.5) * (kPlotRight - kPlotLeft) / steps_;
+    return kPlotLeft + (step + 0.5) * (kPlotRight - kPlotLeft) / steps;
   }
   [[nodiscard]] double y(double value) const {
-    return kPlotBottom - value / (tick_ * ticks_) * (kPlotBottom - kPlotTop);
+    return kPlotBottom - value / (tick * ticks) * (kPlotBottom - kPlotTop);
   }
-  [[nodiscard]] double tick() const { return tick_; }
-  [[nodiscard]] int ticks() const { return ticks_; }
-
- private:
-  Index steps_;
-  double tick_ = 1;
-  int ticks_ = 1;
+  Index steps;
+  double tick = 1;
+  int ticks = 1;
 };
 
 std::string plot_axes(const LinePlot& plot, const PlotScale& scale) {
   std::string out;
-  for (int t = 0; t <= scale.ticks(); ++t) {
+  for (int t = 0; t <= scale.ticks; ++t) {
     out += fmt::format(R"(<path d="M{0} {1:.1f}H{2}" stroke="{3}"/>)"
                        R"(<text x="{0}" y="{1:.1f}" dx="-6" dy="4" text-anchor="end">{4:g}</text>)",
-                       kPlotLeft, scale.y(t * scale.tick()), kPlotRight,
-                       t == 0 ? "#1c2330" : "#dfe3e9", t * scale.tick());
+                       kPlotLeft, scale.y(t * scale.tick), kPlotRight,
+                       t == 0 ? "#1c2330" : "#dfe3e9", t * scale.tick);
   }
   out += R"(<g text-anchor="middle">)";
   for (Index s = 0; s < count_of(plot.steps); ++s) {

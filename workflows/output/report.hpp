@@ -15,8 +15,8 @@ struct ReportTable {
 };
 
 struct Figure {
-  std::string caption{};  ///< Plain text.
-  std::string svg{};      ///< Markup, in which the user's text is already escaped.
+  std::string caption{};  ///< It is plain text.
+  std::string svg{};      ///< It is markup, in which the user's text is already escaped.
 };
 
 /// What was found on one machine. Only the page shows the figures.
@@ -30,21 +30,21 @@ struct ReportSection {
 struct Report {
   std::string command{};
   std::string title{};
-  std::string method{};  ///< A paragraph on what was run.
+  std::string method{};  ///< This paragraph says what was run.
   std::vector<ReportSection> sections{};
 };
 
 /// Wide tables are folded.
 std::string to_terminal(const Report& report);
 
-/// One table for all of them, with a line for each cell: table, machine, row, column, value and,
-/// for a range, at_most.
+/// Writes one table for all of them, with a line for each cell: table, machine, row, column, value
+/// and, for a range, at_most.
 std::string to_csv(const Report& report);
 
-/// One object on one line. A range is an array of its two ends.
+/// Writes one object on one line. A range is an array of its two ends.
 std::string to_json(const Report& report);
 
-/// One page that loads nothing and runs no script.
+/// Writes one page that loads nothing and runs no script.
 std::string to_html(const Report& report);
 
 }  // namespace supersched

@@ -1,4 +1,3 @@
-#include "workflows/output/schedule_chart.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,6 +7,7 @@
 
 #include "models/problem.hpp"
 #include "workflows/output/chart_layout.hpp"
+#include "workflows/output/drawings.hpp"
 #include "workflows/output/text.hpp"
 
 namespace supersched {
@@ -26,76 +26,58 @@ constexpr std::array kUnitColours{"#cfe3f7", "#d3efdc", "#e6dcf5", "#f4f1c9", "#
 int row_top(const ChartRows& rows, Cycle cycle) { return kChartTop + rows.at(cycle) * kRowHeight; }
 
 /// One schedule, with each instruction in the first free lane of its unit.
-class ChartPanel {
- public:
-  ChartPanel(const Problem& problem, const Schedule& cycles)
-      : problem_(&problem), cycles_(&cycles), lane_(problem.instruction_count) {
-    std::vector<Index> order(problem.instruction_count);
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(
-        order, {}, [&](Index i) { return std::pair(problem.kind_of(i).unit, cycles[i]); });
-    for (const Index i : order) place(i);
-  }
-
-  [[nodiscard]] int width() const {
-    return std::max(kNarrowestPanel, count_of(lanes_) * kLaneWidth);
-  }
-
-  [[nodiscard]] std::string draw(const Block& block, const Machine& machine,
-                                 const ChartRows& rows) const {
-    std::string out;
-    for (Index l = 0; l < count_of(lanes_); ++l) {
-      out += clipped_text(l, kChartTop - kRowHeight, unit_label(machine, lanes_[l].unit));
-    }
-    const std::vector<std::string> labels = instruction_labels(block);
-    for (Index i = 0; i < problem_->instruction_count; ++i) {
-      out += draw_instruction(i, labels[i], block.instructions[i].exit.has_value(), rows);
-    }
-    return out;
-  }
-
- private:
+struct ChartPanel {
   struct Lane {
     Index unit;
     Cycle free_from;
   };
 
-  void place(Index i) {
-    const Kind& kind = problem_->kind_of(i);
-    const auto free = std::ranges::find_if(lanes_, [&](const Lane& lane) {
-      return lane.unit == kind.unit && lane.free_from <= (*cycles_)[i];
-    });
-    lane_[i] = static_cast<Index>(free - lanes_.begin());
-    if (free == lanes_.end()) lanes_.emplace_back();
-    lanes_[lane_[i]] = {kind.unit, (*cycles_)[i] + kind.occupancy};
+  ChartPanel(const Problem& problem, const Schedule& cycles) : lane_of(problem.instruction_count) {
+    std::vector<Index> order(problem.instruction_count);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(
+        order, {}, [&](Index i) { return std::pair(problem.kind_of(i).unit, cycles[i]); });
+    for (const Index i : order) {
+      const Kind& kind = problem.kind_of(i);
+      const auto free = std::ranges::find_if(lanes, [&](const Lane& lane) {
+        return lane.unit == kind.unit && lane.free_from <= cycles[i];
+      });
+      lane_of[i] = static_cast<Index>(free - lanes.begin());
+      if (free == lanes.end()) lanes.emplace_back();
+      lanes[lane_of[i]] = {kind.unit, cycles[i] + kind.occupancy};
+    }
   }
 
-  static std::string clipped_text(Index lane, int top, std::string_view text) {
-    return fmt::format(
-        R"(<svg x="{}" y="{}" width="{}" height="{}"><text x="4" y="14">{}</text></svg>)",
-        lane * kLaneWidth, top, kLaneWidth - 4, kRowHeight, escape_markup(text));
-  }
+  std::vector<Lane> lanes;
+  std::vector<Index> lane_of;
+};
 
-  [[nodiscard]] std::string draw_instruction(Index i, const std::string& label, bool exit,
-                                             const ChartRows& rows) const {
-    const Kind& kind = problem_->kind_of(i);
-    const Cycle cycle = (*cycles_)[i];
-    const int top = row_top(rows, cycle);
-    return fmt::format(
+std::string clipped_text(Index lane, int top, std::string_view text) {
+  return fmt::format(
+      R"(<svg x="{}" y="{}" width="{}" height="{}"><text x="4" y="14">{}</text></svg>)",
+      lane * kLaneWidth, top, kLaneWidth - 4, kRowHeight, escape_markup(text));
+}
+
+std::string draw_instructions(const Block& block, const Problem& problem, const Schedule& cycles,
+                              const ChartPanel& panel, const ChartRows& rows) {
+  const std::vector<std::string> labels = instruction_labels(block);
+  std::string out;
+  for (Index i = 0; i < problem.instruction_count; ++i) {
+    const Kind& kind = problem.kind_of(i);
+    const int top = row_top(rows, cycles[i]);
+    const char* const colour = kUnitColours[std::max(kind.unit, 0) % kUnitColours.size()];
+    out += fmt::format(
         R"(<g class="instruction"><title>{}: cycle {}, latency {}</title>)"
         R"(<rect x="{}" y="{}" width="{}" height="{}" rx="3" fill="{}" stroke="{}"/>{}</g>)"
         "\n",
-        escape_markup(label), cycle, problem_->nodes[i].latency, lane_[i] * kLaneWidth, top + 1,
-        kLaneWidth - 3, row_top(rows, cycle + kind.occupancy) - top - 2,
-        exit ? kExitColour : kUnitColours[std::max(kind.unit, 0) % kUnitColours.size()],
-        kind.serializing ? "#1c2330" : "none", clipped_text(lane_[i], top, label));
+        escape_markup(labels[i]), cycles[i], problem.nodes[i].latency,
+        panel.lane_of[i] * kLaneWidth, top + 1, kLaneWidth - 3,
+        row_top(rows, cycles[i] + kind.occupancy) - top - 2,
+        block.instructions[i].exit ? kExitColour : colour, kind.serializing ? "#1c2330" : "none",
+        clipped_text(panel.lane_of[i], top, labels[i]));
   }
-
-  const Problem* problem_;
-  const Schedule* cycles_;
-  std::vector<Lane> lanes_;
-  std::vector<Index> lane_;
-};
+  return out;
+}
 
 std::string chart_grid(const ChartRows& rows, int width) {
   std::string out;
@@ -126,10 +108,15 @@ std::string schedule_chart(const Block& block, const Machine& machine,
   int width = kChartLeft;
   for (const TitledSchedule& schedule : schedules) {
     const ChartPanel panel(problem, schedule.cycles);
+    std::string drawn;
+    for (Index l = 0; l < count_of(panel.lanes); ++l) {
+      drawn += clipped_text(l, kChartTop - kRowHeight, unit_label(machine, panel.lanes[l].unit));
+    }
+    drawn += draw_instructions(block, problem, schedule.cycles, panel, rows);
     panels += fmt::format(R"svg(<g class="schedule" transform="translate({} 0)">)svg"
                           R"(<text y="36" font-weight="bold" font-size="12">{}</text>{}</g>)",
-                          width, escape_markup(schedule.title), panel.draw(block, machine, rows));
-    width += panel.width() + kPanelGap;
+                          width, escape_markup(schedule.title), drawn);
+    width += std::max(kNarrowestPanel, count_of(panel.lanes) * kLaneWidth) + kPanelGap;
   }
   return fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" class="chart" width="{0}" height="{1}" )"

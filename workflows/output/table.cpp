@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 namespace supersched {
@@ -11,7 +12,7 @@ namespace {
 
 constexpr std::size_t kNoteWidth = 100;
 
-/// The width in terminal columns, as fmt counts them when it pads.
+/// Gives the width in terminal columns, as fmt counts them when it pads.
 std::size_t display_width(std::string_view text) {
   const std::size_t room = 2 * text.size();
   return room - (fmt::formatted_size("{:{}}", text, room) - text.size());
@@ -28,9 +29,7 @@ std::string csv_field(const Cell& cell) {
   }
   // Some locales split fields at semicolons.
   if (text.find_first_of(",;\"") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
+  return '"' + boost::algorithm::replace_all_copy(text, "\"", "\"\"") + '"';
 }
 
 }  // namespace
@@ -56,6 +55,18 @@ Cell Cell::range(double low, double high, int decimals) {
 bool Table::numeric(std::size_t column) const {
   return std::ranges::any_of(
       rows, [&](const std::vector<Cell>& row) { return row[column].value || row[column].missing; });
+}
+
+Table cross_table(std::string title, std::string corner, const std::vector<std::string>& rows,
+                  const std::vector<std::string>& columns,
+                  const std::function<Cell(int row, int column)>& cell) {
+  Table table{std::move(title), columns};
+  table.columns.insert(table.columns.begin(), std::move(corner));
+  for (int r = 0; r < std::ssize(rows); ++r) {
+    std::vector<Cell>& row = table.rows.emplace_back(1, rows[r]);
+    for (int c = 0; c < std::ssize(columns); ++c) row.push_back(cell(r, c));
+  }
+  return table;
 }
 
 std::string to_terminal(const Table& table) {

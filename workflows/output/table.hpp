@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -44,10 +45,17 @@ struct Table {
   [[nodiscard]] bool numeric(std::size_t column) const;
 };
 
-/// The title, aligned columns and the note.
+/// Makes a table with a cell for each pair of a row's and a column's place among the names.
+/// `corner` heads the column of the rows' names.
+Table cross_table(std::string title, std::string corner, const std::vector<std::string>& rows,
+                  const std::vector<std::string>& columns,
+                  const std::function<Cell(int row, int column)>& cell);
+
+/// Writes the title, aligned columns and the note.
 std::string to_terminal(const Table& table);
 
-/// A line of RFC 4180. Text that a spreadsheet would run as a formula gains a leading apostrophe.
+/// Writes a line of RFC 4180. Text that a spreadsheet would run as a formula gains a leading
+/// apostrophe.
 std::string to_csv_line(const std::vector<Cell>& cells);
 
 }  // namespace supersched

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "workflows/output/chart_layout.hpp"
-#include "workflows/output/schedule_chart.hpp"
+#include "workflows/output/drawings.hpp"
 #include "workflows/output/table.hpp"
 
 namespace supersched {

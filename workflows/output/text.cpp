@@ -6,7 +6,7 @@
 namespace supersched {
 namespace {
 
-/// C0 and C1 controls, and what XML forbids or what reverses the direction of the text around it.
+/// These are the C0 and C1 controls, what XML forbids, and what reverses the text around it.
 bool is_control(char32_t c) {
   return c < 0x20 || (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) ||
          (c >= 0x2066 && c <= 0x2069) || c == 0xFFFE || c == 0xFFFF;

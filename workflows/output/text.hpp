@@ -6,11 +6,11 @@
 
 namespace supersched {
 
-/// The text on one line, with control characters and bytes that are not UTF-8 written as \xNN,
-/// so that it cannot drive a terminal or break a document.
+/// Puts the text on one line, with control characters and bytes that are not UTF-8 written as
+/// \xNN, so that it cannot drive a terminal or break a document.
 std::string printable(std::string_view text);
 
-/// The text as HTML or SVG, safe in an element and in a quoted attribute.
+/// Writes the text as HTML or SVG, safe in an element and in a quoted attribute.
 std::string escape_markup(std::string_view text);
 
 /// Breaks the text at spaces into lines of at most `width` bytes.

@@ -14,11 +14,11 @@ std::vector<std::string> size_range_names(std::span<const Index> starts) {
   return names;
 }
 
-Table table_by_size(std::string title, std::string first_column) {
-  Table table{.title = std::move(title), .columns = size_range_names()};
-  table.columns.insert(table.columns.begin(), std::move(first_column));
-  table.columns.emplace_back("all");
-  return table;
+Table table_by_size(std::string title, std::string corner, const std::vector<std::string>& rows,
+                    const std::function<Cell(Index row, Index range)>& cell) {
+  std::vector<std::string> ranges = size_range_names();
+  ranges.emplace_back("all");
+  return cross_table(std::move(title), std::move(corner), rows, ranges, cell);
 }
 
 std::string plot_rows(const Table& table, LinePlot axes) {
@@ -38,24 +38,22 @@ double Census::decade_seconds(int decade) { return std::pow(10, kFirstDecade + d
 
 void Census::add(const BlockFacts& facts, const Optimum& optimum) {
   counts_.update(facts.size, [&](Counts& counts) {
-    ++(optimum.proved() ? counts.proved : (optimum.found() ? counts.unproved : counts.unscheduled));
-  });
-  longest_seconds_ = std::max(longest_seconds_, optimum.seconds);
-  if (!optimum.settled) return;
-  solved_within_.update(facts.size, [&](auto& solved) {
-    for (int d = 0; d < kDecades; ++d) {
-      solved[d] += optimum.seconds <= decade_seconds(d) ? 1 : 0;
+    ++counts.blocks[kAll];
+    ++counts.blocks[optimum.proved() ? kProved : (optimum.found() ? kUnproved : kNoSchedule)];
+    for (int d = 0; optimum.settled && d < kDecades; ++d) {
+      counts.solved_within[d] += optimum.seconds <= decade_seconds(d) ? 1 : 0;
     }
   });
+  longest_seconds_ = std::max(longest_seconds_, optimum.seconds);
 }
 
 ReportTable Census::table() const {
-  Table table = table_by_size("Blocks, by number of instructions", "blocks");
-  table.rows = {row_by_size("all", counts_, std::mem_fn(&Counts::blocks)),
-                row_by_size("optimum proved", counts_, std::mem_fn(&Counts::proved)),
-                row_by_size("not proved", counts_, std::mem_fn(&Counts::unproved))};
-  if (counts_.all().unscheduled > 0) {
-    table.rows.push_back(row_by_size("no schedule", counts_, std::mem_fn(&Counts::unscheduled)));
+  Table table = table_by_size("Blocks, by number of instructions", "blocks",
+                              {"all", "optimum proved", "not proved", "no schedule"},
+                              [&](Index row, Index range) { return counts_[range].blocks[row]; });
+  if (counts_.all().blocks[kNoSchedule] == 0) {
+    table.rows.pop_back();
+  } else {
     table.note = "Where no schedule that keeps the pins was found, a block is in no other table.";
   }
   return {"blocks", std::move(table)};
@@ -71,11 +69,11 @@ Figure Census::share_solved_plot() const {
   }
   const std::vector<std::string> names = size_range_names();
   for (Index r = 0; r <= kSizeRanges; ++r) {
-    const auto blocks = static_cast<double>(counts_[r].blocks());
+    const auto blocks = static_cast<double>(counts_[r].blocks[kAll]);
     if (blocks == 0) continue;
     Series& series =
         plot.series.emplace_back(Series{r < kSizeRanges ? names[r] + " instructions" : "all"});
-    for (const std::int64_t solved : std::span(solved_within_[r]).first(plot.steps.size())) {
+    for (const std::int64_t solved : std::span(counts_[r].solved_within).first(plot.steps.size())) {
       series.values.emplace_back(100 * static_cast<double>(solved) / blocks);
     }
   }

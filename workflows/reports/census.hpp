@@ -18,7 +18,7 @@ namespace supersched {
 inline constexpr std::array<Index, 9> kSizeRangeStarts{1, 6, 11, 16, 21, 31, 51, 101, 251};
 inline constexpr Index kSizeRanges = count_of(kSizeRangeStarts);
 
-/// Something for each size range, and then for all sizes together.
+/// It holds an entry for each size range, and then for all sizes together.
 template <class T>
 struct BySize : std::array<T, kSizeRanges + 1> {
   [[nodiscard]] const T& all() const { return this->back(); }
@@ -35,16 +35,9 @@ struct BySize : std::array<T, kSizeRanges + 1> {
 /// Names the ranges that start at these sizes: "1-5", "6-10" and so on.
 std::vector<std::string> size_range_names(std::span<const Index> starts = kSizeRangeStarts);
 
-/// A table with no rows yet, and a column for each entry of a BySize.
-Table table_by_size(std::string title, std::string first_column);
-
-/// Makes a row of a table by size.
-template <class T, class ToCell>
-std::vector<Cell> row_by_size(std::string_view name, const BySize<T>& entries, ToCell to_cell) {
-  std::vector<Cell> row{name};
-  for (const T& entry : entries) row.emplace_back(to_cell(entry));
-  return row;
-}
+/// Makes a cross table with a column for each entry of a BySize.
+Table table_by_size(std::string title, std::string corner, const std::vector<std::string>& rows,
+                    const std::function<Cell(Index row, Index range)>& cell);
 
 /// Draws a line for each row, with a column for each step. A range shows its low end.
 std::string plot_rows(const Table& table, LinePlot axes);
@@ -60,21 +53,19 @@ class Census {
   [[nodiscard]] Figure share_solved_plot() const;
 
  private:
-  struct Counts {
-    std::int64_t proved = 0;
-    std::int64_t unproved = 0;
-    std::int64_t unscheduled = 0;
-
-    [[nodiscard]] std::int64_t blocks() const { return proved + unproved + unscheduled; }
-  };
-  /// Powers of ten of a second, from 10 microseconds to 100 s.
+  /// Times are counted by powers of ten of a second, from 10 microseconds to 100 s.
   static constexpr int kFirstDecade = -5;
   static constexpr int kDecades = 8;
+  enum Row : std::uint8_t { kAll, kProved, kUnproved, kNoSchedule, kRows };
+
+  struct Counts {
+    std::array<std::int64_t, kRows> blocks;
+    std::array<std::int64_t, kDecades> solved_within;
+  };
 
   static double decade_seconds(int decade);
 
   BySize<Counts> counts_{};
-  BySize<std::array<std::int64_t, kDecades>> solved_within_{};
   double longest_seconds_ = 0;
 };
 

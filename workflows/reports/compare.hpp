@@ -22,16 +22,22 @@ struct Comparison {
   std::vector<Heuristic> heuristics{};
   HeuristicOptions options{};  ///< Its seed is also the exact solver's.
   SavedSolves solved{};        ///< A block that they lack is solved now.
-  /// For each machine, the checksums of the settings with which `solve` saves a line for it.
+  /// Each machine has the checksums of the settings with which `solve` saves a line for it.
   std::vector<std::vector<std::uint32_t>> solve_settings{};
+  /// This scheduler's worst blocks are listed, and the others are compared with it size by size.
+  Index focus = 0;
+  Index worst_count = 0;
+  /// It gets a line for each schedule that is not valid.
+  std::function<void(std::string_view)> on_fault{};
 
-  /// The outsiders, the heuristics, and last the exact solver. Throws InputError at a repeat.
+  /// Names the outsiders, the heuristics, and last the exact solver. Throws InputError at a repeat.
   [[nodiscard]] std::vector<std::string> scheduler_names() const;
 };
 
 /// Each machine's entry has "schedulers", in the order of their names. Each has "seconds" if they
 /// are known, "cost" if it has a valid schedule, "cycles" if that is not the best, and "fault" if
-/// its schedule is not valid. The comparison must outlive the job.
+/// its schedule is not valid. The comparison must outlive the job and the totals.
 Job compare_job(const Comparison& comparison);
+std::unique_ptr<MachineTotals> compare_totals(const Comparison& comparison, const Machine& machine);
 
 }  // namespace supersched

@@ -1,6 +1,7 @@
 // What compare and study both find out about a block, and how it is saved.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,17 +14,17 @@
 #include "models/result.hpp"
 #include "workflows/batch/batch.hpp"
 #include "workflows/batch/stamp.hpp"
-#include "workflows/output/table.hpp"
+#include "workflows/output/report.hpp"
 
 namespace supersched {
 
 /// The name of the exact solver among the schedulers.
 inline constexpr std::string_view kExactName = "exact";
 
-/// "10 s", "5000 steps" or the like.
+/// Gives "10 s", "5000 steps" or the like.
 std::string describe_limits(const Limits& limits);
 
-/// What a report says of the limits of a result that was saved, and not found in this run.
+/// Gives what a report says of the limits of a result that was saved, and not found in this run.
 std::string describe_saved_limits(const std::optional<Effort>& tried);
 
 /// A quantity that depends on an optimum that may not be proved.
@@ -76,13 +77,13 @@ struct BlockFacts {
 /// A block's findings on one machine.
 struct Measurement {
   Optimum optimum{};
-  JsonLine details{};  ///< The command's own fields.
+  JsonLine details{};  ///< These are the command's own fields.
   bool settled = true;
   std::string limits{};  ///< The exact solver had these, if not the task's.
 };
 
-/// The batch job that measures each block on each machine. Its line holds the block's facts and an
-/// entry for each machine, and its payload the block itself, for drawing.
+/// Makes the batch job that measures each block on each machine. Its line holds the block's facts
+/// and an entry for each machine, and its payload the block itself, for drawing.
 Job measuring_job(std::span<const Machine> machines,
                   std::function<Measurement(const Task&, const Block&, Index machine)> measure);
 
@@ -93,6 +94,15 @@ struct MeasuredBlock {
   Json details{};
   std::string_view block_json{};
   std::string limits{};  ///< The exact solver had these for this result.
+};
+
+/// One machine's part of a report, whose memory does not grow with the number of blocks.
+class MachineTotals {
+ public:
+  virtual ~MachineTotals() = default;
+
+  virtual void add(const MeasuredBlock& block) = 0;
+  [[nodiscard]] virtual ReportSection section() const = 0;
 };
 
 void for_each_machine(const Outcome& outcome,

@@ -15,8 +15,8 @@ struct Score {
   std::int64_t undecided = 0;    ///< On these it ties with a best that is not proved.
   Range percent_sum{};
   Range worst_percent{};
-  Range lost{};     ///< Cycles above optimal, times frequency.
-  double used = 0;  ///< All its cycles, times frequency.
+  Range lost{};     ///< It spends so many cycles above optimal, times frequency.
+  double used = 0;  ///< It spends so many in all.
 
   void add(const MeasuredBlock& block, double cost) {
     const Optimum& optimum = block.optimum;

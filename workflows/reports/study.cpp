@@ -16,20 +16,19 @@ namespace supersched {
 namespace {
 
 /// A block's samples depend on its name and the seed, but not on its place in the input.
-std::mt19937_64 sampler_for(const Block& block, std::uint64_t seed) {
+Draw sampler_for(const Block& block, std::uint64_t seed) {
   constexpr std::uint64_t kFnvPrime = 0x100000001b3;
   for (const char c : block.name) seed = (seed ^ static_cast<unsigned char>(c)) * kFnvPrime;
-  return std::mt19937_64(seed);
+  return Draw(seed);
 }
 
 /// One block on one machine.
 class BlockStudy {
  public:
   BlockStudy(const Study& study, const Task& task, const Block& block, const Machine& machine)
-      : study_(&study),
-        task_(&task),
-        block_(&block),
-        machine_(&machine),
+      : study_(study),
+        task_(task),
+        machine_(machine),
         problem_(make_problem(block, machine)),
         told_(block) {}
 
@@ -43,7 +42,12 @@ class BlockStudy {
     measurement.details.add("unproved", unproved);
     if (!std::ranges::all_of(trials_, &Trial::complete)) return measurement;
 
-    for (Trial& trial : trials_) score(trial, measurement.optimum);
+    for (Trial& trial : trials_) {
+      for (const Result& result : *trial.results) {
+        trial.costs.push_back(true_cost(result.cycles));
+        measurement.optimum.offer(trial.costs.back(), result.cycles);
+      }
+    }
     add_costs(measurement);
     add_worst(measurement);
     return measurement;
@@ -61,30 +65,29 @@ class BlockStudy {
   };
 
   void run_trials(ScheduleMemo& memo) {
-    std::mt19937_64 random = sampler_for(*block_, study_->options.seed);
-    const std::vector<double> truth = side_exit_chances(*block_);
-    for (Index s = 0; s < count_of(study_->scenarios); ++s) {
-      const Scenario& scenario = study_->scenarios[s];
+    Draw draw = sampler_for(told_, study_.options.seed);
+    const std::vector<double> truth = side_exit_chances(told_);
+    for (Index s = 0; s < count_of(study_.scenarios); ++s) {
+      const Scenario& scenario = study_.scenarios[s];
       for (int trial = 0; trial < scenario.trials; ++trial) {
         if (scenario.policy) apply_exit_policy(told_, *scenario.policy);
-        if (scenario.inputs > 0) tell_profile(truth, scenario.inputs, random);
+        if (scenario.inputs > 0) {
+          std::vector<double> chances = truth;
+          for (double& c : chances) c = study_.profile_error.measure(c, scenario.inputs, draw);
+          set_side_exit_chances(told_, chances);
+        }
         trials_.push_back({s, &memo.results_for(told_, std::bind_front(&BlockStudy::solve, this))});
       }
     }
   }
 
-  void tell_profile(std::vector<double> chances, int inputs, std::mt19937_64& random) {
-    for (double& chance : chances) chance = study_->profile_error.measure(chance, inputs, random);
-    set_side_exit_chances(told_, chances);
-  }
-
   [[nodiscard]] ScheduleMemo::Results solve(const Block& told) const {
-    HeuristicOptions options = study_->options;
-    options.limits.cancel = task_->limits.cancel;
+    HeuristicOptions options = study_.options;
+    options.limits.cancel = task_.limits.cancel;
     ScheduleMemo::Results results{
-        solve_block(told, *machine_, {.limits = task_->limits, .seed = options.seed})};
-    for (const Heuristic& heuristic : study_->heuristics) {
-      results.push_back(schedule_block(told, *machine_, heuristic, options));
+        solve_block(told, machine_, {.limits = task_.limits, .seed = options.seed})};
+    for (const Heuristic& heuristic : study_.heuristics) {
+      results.push_back(schedule_block(told, machine_, heuristic, options));
     }
     return results;
   }
@@ -103,15 +106,8 @@ class BlockStudy {
     return optimum;
   }
 
-  void score(Trial& trial, Optimum& optimum) const {
-    for (const Result& result : *trial.results) {
-      trial.costs.push_back(true_cost(result.cycles));
-      optimum.offer(trial.costs.back(), result.cycles);
-    }
-  }
-
   void add_costs(Measurement& measurement) const {
-    std::vector<std::vector<double>> costs(1 + study_->heuristics.size());
+    std::vector<std::vector<double>> costs(1 + study_.heuristics.size());
     for (std::size_t s = 0; s < costs.size(); ++s) {
       for (const Trial& trial : trials_) costs[s].push_back(trial.costs[s]);
       if (std::ranges::max(costs[s]) == measurement.optimum.cost) costs[s].clear();
@@ -135,19 +131,18 @@ class BlockStudy {
     if (worst == nullptr) return;
     measurement.details.add_json("worst",
                                  JsonLine()
-                                     .add("scheduler", study_->heuristics[scheduler - 1].name)
-                                     .add("scenario", study_->scenarios[worst->scenario].name)
+                                     .add("scheduler", study_.heuristics[scheduler - 1].name)
+                                     .add("scenario", study_.scenarios[worst->scenario].name)
                                      .add("cost", cost)
                                      .add("cycles", (*worst->results)[scheduler].cycles)
                                      .finish());
   }
 
-  const Study* study_;
-  const Task* task_;
-  const Block* block_;
-  const Machine* machine_;
+  const Study& study_;
+  const Task& task_;
+  const Machine& machine_;
   Problem problem_;
-  Block told_;
+  Block told_;  // It starts with the true weights, and each trial replaces them.
   std::vector<Trial> trials_;
 };
 

@@ -18,7 +18,7 @@ struct Scenario {
   int trials = 1;
 };
 
-/// The perfect profile, then profile error from 1 and from 30 inputs, then the policies.
+/// Lists the perfect profile, then profile error from 1 and from 30 inputs, then the policies.
 /// Throws InputError unless the policies differ and are under 100.
 std::vector<Scenario> study_scenarios(std::span<const double> policies, int trials);
 
@@ -28,8 +28,9 @@ struct Study {
   HeuristicOptions options;  ///< Its seed is also that of the sampling and of the exact solver.
   std::vector<Scenario> scenarios;
   ProfileError profile_error;
+  Index worst_count = 0;  ///< So many of the worst blocks are listed.
 
-  /// The exact solver, then the heuristics.
+  /// Names the exact solver, and then the heuristics.
   [[nodiscard]] std::vector<std::string> scheduler_names() const;
 };
 
@@ -37,11 +38,12 @@ struct Study {
 /// - "costs": for each scheduler, its cost in each trial of each scenario; empty where they all
 ///   equal the best cost. It is missing if the pins left some scheduler with no schedule;
 /// - "unproved": how many of the exact solver's schedules were not proved best for what it was
-/// told;
+///   told;
 /// - "worst": the "scheduler", "scenario", "cost" and "cycles" of the heuristics' worst schedule,
 ///   unless that is as good as the best.
 ///
-/// The study must outlive the job.
+/// The study must outlive the job and the totals.
 Job study_job(const Study& study);
+std::unique_ptr<MachineTotals> study_totals(const Study& study, const Machine& machine);
 
 }  // namespace supersched

@@ -1,9 +1,14 @@
-#include "workflows/reports/study_report.hpp"
-
+// Totals the outcomes of a study_job, as in Chase et al.'s tables 4 to 6.
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include <fmt/format.h>
+
+#include "workflows/reports/census.hpp"
+#include "workflows/reports/score.hpp"
+#include "workflows/reports/study.hpp"
+#include "workflows/reports/worst_blocks.hpp"
 
 namespace supersched {
 namespace {
@@ -21,144 +26,146 @@ std::optional<double> deviation_of(std::span<const double> values) {
   return std::sqrt(squares / (count_of(values) - 1));
 }
 
+class StudyTotals final : public MachineTotals {
+ public:
+  StudyTotals(const Study& study, const Machine& machine)
+      : machine_(machine),
+        names_(study.scheduler_names()),
+        perfect_(names_.size()),
+        worst_(study.worst_count) {
+    for (const Scenario& scenario : study.scenarios) {
+      scenarios_.push_back(scenario.name);
+      first_trial_.push_back(first_trial_.back() + scenario.trials);
+    }
+  }
+
+  void add(const MeasuredBlock& block) override {
+    const std::optional<Json> costs = block.details.find("costs");
+    census_.add(block.facts, costs ? block.optimum : Optimum{});
+    if (!costs) return;
+    add_costs(block, *costs);
+    if (const std::optional<Json> worst = block.details.find("worst")) {
+      worst_.offer(
+          block,
+          fmt::format("{} ({})", worst->at("scheduler").text(), worst->at("scenario").text()),
+          worst->at("cost").number(), worst->at("cycles"));
+    }
+  }
+
+  [[nodiscard]] ReportSection section() const override {
+    std::vector<std::string> groups;
+    for (const auto& [name, group] : groups_) groups.push_back(name);
+    const auto over_groups = [&](std::string title, auto statistic) {
+      return cross_table(std::move(title), "scheduler", names_, scenarios_, [&](Index s, Index c) {
+        return Cell::number(statistic(percents(groups, s, c)), 2);
+      });
+    };
+    Table mean = over_groups("% more cycles than the gold standard: mean of the groups", mean_of);
+    mean.note =
+        "Gold is the best schedule for the true profile. Where schedules tie for what the exact "
+        "solver is told, as many do at p=0, the one scored is the one that solve returns, with no "
+        "knowledge of the true profile.";
+    const Table gaps =
+        table_by_size("Mean % above optimal with a perfect profile, by size", "scheduler", names_,
+                      [&](Index s, Index range) { return perfect_[s][range].mean_percent_cell(); });
+    std::vector<ReportTable> tables{
+        {"mean", mean},
+        {"deviation", over_groups("Its standard deviation, over groups and trials", deviation_of)},
+        {"gold", gold_table()}};
+    for (Index s = 0; s < count_of(names_); ++s) {
+      const auto cell = [&](Index g, Index c) {
+        return Cell::number(mean_of(percents({&groups[g], 1}, s, c)), 2);
+      };
+      tables.push_back({"groups:" + names_[s], cross_table("% more cycles than gold: " + names_[s],
+                                                           "group", groups, scenarios_, cell)});
+    }
+    tables.push_back(census_.table());
+    tables.push_back({"mean_percent", gaps});
+    tables.push_back({"worst_blocks", worst_.table("The blocks on which a heuristic loses most")});
+    const LinePlot axes{"what the scheduler knows of the exits", "% above gold, mean of the groups",
+                        scenarios_};
+    return {.machine = machine_.name,
+            .tables = std::move(tables),
+            .plots = {{"Policy against loss", plot_rows(mean, axes)},
+                      gap_plot(gaps),
+                      census_.share_solved_plot()},
+            .schedules = worst_.figures(machine_)};
+  }
+
+ private:
+  /// Its cycles are weighted by frequency.
+  struct Group {
+    std::int64_t blocks = 0;
+    std::int64_t unproved = 0;         ///< So many blocks' gold schedules are not proved.
+    std::int64_t unproved_trials = 0;  ///< The exact solver did not prove so many trials.
+    Range gold{};
+    std::vector<std::vector<double>> lost{};  ///< It is indexed by scheduler and then by trial.
+  };
+
+  void add_costs(const MeasuredBlock& block, Json costs) {
+    const Optimum& gold = block.optimum;
+    Group& group = groups_[block.facts.group];
+    group.lost.resize(names_.size(), std::vector<double>(first_trial_.back()));
+    ++group.blocks;
+    group.unproved += gold.proved() ? 0 : 1;
+    group.unproved_trials += block.details.at("unproved").integer();
+    group.gold += block.facts.frequency * Range{gold.lower_bound, gold.cost};
+    std::size_t s = 0;
+    for (const Json row : costs.items()) {
+      std::size_t trial = 0;
+      for (const Json cost : row.items()) {
+        group.lost.at(s).at(trial++) += block.facts.frequency * (cost.number() - gold.cost);
+      }
+      const double perfect = trial == 0 ? gold.cost : (*row.items().begin()).number();
+      perfect_.at(s++).update(block.facts.size, [&](Score& score) { score.add(block, perfect); });
+    }
+  }
+
+  /// Lists each group's percentage above gold in each trial of a scenario.
+  [[nodiscard]] std::vector<double> percents(std::span<const std::string> groups, Index scheduler,
+                                             Index scenario) const {
+    std::vector<double> all;
+    for (const std::string& name : groups) {
+      const Group& group = groups_.at(name);
+      if (group.gold.high == 0) continue;  // It never runs.
+      for (Index trial = first_trial_[scenario]; trial < first_trial_[scenario + 1]; ++trial) {
+        all.push_back(100 * group.lost[scheduler][trial] / group.gold.high);
+      }
+    }
+    return all;
+  }
+
+  [[nodiscard]] Table gold_table() const {
+    Table table{
+        .title = "The gold standard",
+        .columns = {"group", "blocks", "not proved", "cycles", "% open", "trials not proved"},
+        .note =
+            "Where gold is not proved, the best schedule found stands in. The true optimum is then "
+            "up to \"% open\" lower, and each percentage above gold higher by about as much. A "
+            "trial "
+            "is not proved when the exact solver reaches its limit on it."};
+    for (const auto& [name, group] : groups_) {
+      table.rows.push_back({name, group.blocks, group.unproved, group.gold.cell(0),
+                            Cell::number(100 * (1 - group.gold.low / group.gold.high), 3),
+                            group.unproved_trials});
+    }
+    return table;
+  }
+
+  const Machine& machine_;
+  std::vector<std::string> names_;
+  std::vector<std::string> scenarios_;
+  std::vector<Index> first_trial_{0};  // It is by scenario, and ends with the number of trials.
+  Census census_;
+  std::vector<BySize<Score>> perfect_;  // Each scheduler has this score with a perfect profile.
+  std::map<std::string, Group> groups_;
+  WorstBlocks worst_;
+};
+
 }  // namespace
 
-StudyTotals::StudyTotals(std::vector<std::string> schedulers, std::vector<Scenario> scenarios,
-                         Index worst_count)
-    : names_(std::move(schedulers)),
-      scenarios_(std::move(scenarios)),
-      first_trial_{0},
-      perfect_(names_.size()),
-      worst_(worst_count) {
-  for (const Scenario& scenario : scenarios_) {
-    first_trial_.push_back(first_trial_.back() + scenario.trials);
-  }
-}
-
-void StudyTotals::add(const MeasuredBlock& block) {
-  const std::optional<Json> costs = block.details.find("costs");
-  census_.add(block.facts, costs ? block.optimum : Optimum{});
-  if (!costs) return;
-  add_costs(block, *costs);
-  if (const std::optional<Json> worst = block.details.find("worst")) {
-    worst_.offer(
-        block, fmt::format("{} ({})", worst->at("scheduler").text(), worst->at("scenario").text()),
-        worst->at("cost").number(), worst->at("cycles"));
-  }
-}
-
-void StudyTotals::add_costs(const MeasuredBlock& block, Json costs) {
-  const Optimum& gold = block.optimum;
-  Group& group = groups_[block.facts.group];
-  group.lost.resize(names_.size(), std::vector<double>(first_trial_.back()));
-  ++group.blocks;
-  group.unproved += gold.proved() ? 0 : 1;
-  group.unproved_trials += block.details.at("unproved").integer();
-  group.gold += block.facts.frequency * Range{gold.lower_bound, gold.cost};
-  std::size_t s = 0;
-  for (const Json row : costs.items()) {
-    std::size_t trial = 0;
-    for (const Json cost : row.items()) {
-      group.lost.at(s).at(trial++) += block.facts.frequency * (cost.number() - gold.cost);
-    }
-    const double perfect = trial == 0 ? gold.cost : (*row.items().begin()).number();
-    perfect_.at(s++).update(block.facts.size, [&](Score& score) { score.add(block, perfect); });
-  }
-}
-
-void StudyTotals::collect(std::vector<double>& percents, const Group& group, Index scheduler,
-                          Index scenario) const {
-  if (group.gold.high == 0) return;  // It never runs.
-  for (Index trial = first_trial_[scenario]; trial < first_trial_[scenario + 1]; ++trial) {
-    percents.push_back(100 * group.lost[scheduler][trial] / group.gold.high);
-  }
-}
-
-ReportSection StudyTotals::section(const Machine& machine) const {
-  Table mean = over_groups("% more cycles than the gold standard: mean of the groups", mean_of);
-  mean.note =
-      "Gold is the best schedule for the true profile. Where schedules tie for what the exact "
-      "solver is told, as many do at p=0, the one scored is the one that solve returns, with no "
-      "knowledge of the true profile.";
-  const Table gaps = gap_by_size();
-  const LinePlot axes{"what the scheduler knows of the exits",
-                      "% above gold, mean of the groups",
-                      {mean.columns.begin() + 1, mean.columns.end()}};
-  ReportSection section{
-      .machine = machine.name,
-      .tables = {{"mean", mean},
-                 {"deviation",
-                  over_groups("Its standard deviation, over groups and trials", deviation_of)},
-                 {"gold", gold_table()}},
-      .plots = {{"Policy against loss", plot_rows(mean, axes)},
-                gap_plot(gaps),
-                census_.share_solved_plot()},
-      .schedules = worst_.figures(machine)};
-  for (Index s = 0; s < count_of(names_); ++s) {
-    section.tables.push_back({"groups:" + names_[s], by_group(s)});
-  }
-  section.tables.push_back(census_.table());
-  section.tables.push_back({"mean_percent", gaps});
-  section.tables.push_back(
-      {"worst_blocks", worst_.table("The blocks on which a heuristic loses most")});
-  return section;
-}
-
-Table StudyTotals::table_by_scenario(std::string title, std::string first_column) const {
-  Table table{.title = std::move(title), .columns = {std::move(first_column)}};
-  for (const Scenario& scenario : scenarios_) table.columns.push_back(scenario.name);
-  return table;
-}
-
-Table StudyTotals::over_groups(std::string title, Statistic statistic) const {
-  Table table = table_by_scenario(std::move(title), "scheduler");
-  for (Index s = 0; s < count_of(names_); ++s) {
-    std::vector<Cell>& row = table.rows.emplace_back(1, names_[s]);
-    for (Index scenario = 0; scenario < count_of(scenarios_); ++scenario) {
-      std::vector<double> percents;
-      for (const auto& [name, group] : groups_) collect(percents, group, s, scenario);
-      row.push_back(Cell::number(statistic(percents), 2));
-    }
-  }
-  return table;
-}
-
-Table StudyTotals::by_group(Index scheduler) const {
-  Table table = table_by_scenario("% more cycles than gold: " + names_[scheduler], "group");
-  for (const auto& [name, group] : groups_) {
-    std::vector<Cell>& row = table.rows.emplace_back(1, name);
-    for (Index scenario = 0; scenario < count_of(scenarios_); ++scenario) {
-      std::vector<double> percents;
-      collect(percents, group, scheduler, scenario);
-      row.push_back(Cell::number(mean_of(percents), 2));
-    }
-  }
-  return table;
-}
-
-Table StudyTotals::gold_table() const {
-  Table table{
-      .title = "The gold standard",
-      .columns = {"group", "blocks", "not proved", "cycles", "% open", "trials not proved"},
-      .note =
-          "Where gold is not proved, the best schedule found stands in. The true optimum is then "
-          "up to \"% open\" lower, and each percentage above gold higher by about as much. A trial "
-          "is not proved when the exact solver reaches its limit on it."};
-  for (const auto& [name, group] : groups_) {
-    table.rows.push_back({name, group.blocks, group.unproved, group.gold.cell(0),
-                          Cell::number(100 * (1 - group.gold.low / group.gold.high), 3),
-                          group.unproved_trials});
-  }
-  return table;
-}
-
-Table StudyTotals::gap_by_size() const {
-  Table table = table_by_size("Mean % above optimal with a perfect profile, by size", "scheduler");
-  for (Index s = 0; s < count_of(names_); ++s) {
-    table.rows.push_back(
-        row_by_size(names_[s], perfect_[s], std::mem_fn(&Score::mean_percent_cell)));
-  }
-  return table;
+std::unique_ptr<MachineTotals> study_totals(const Study& study, const Machine& machine) {
+  return std::make_unique<StudyTotals>(study, machine);
 }
 
 }  // namespace supersched

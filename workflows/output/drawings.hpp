@@ -1,3 +1,4 @@
+// A block and its schedules, drawn for Graphviz, in SVG and on a terminal.
 #pragma once
 
 #include <span>
@@ -9,20 +10,24 @@
 
 namespace supersched {
 
+/// Writes the block's dependence graph for Graphviz. Implied edges are dashed. Each instruction
+/// shows its cycle, unless `cycles` is empty.
+std::string to_dot(const Block& block, std::span<const Cycle> cycles = {});
+
 struct TitledSchedule {
   std::string title{};
-  Schedule cycles{};  ///< A valid schedule of the block.
+  Schedule cycles{};  ///< It is a valid schedule of the block.
 };
 
 /// Gives the schedule the title "<by>: cost <cost>".
 TitledSchedule titled_schedule(std::string_view by, double cost, Schedule cycles);
 
-/// An SVG document with the schedules side by side: a row for each cycle, and a column for each
-/// unit that is used.
+/// Writes an SVG document with the schedules side by side: a row for each cycle, and a column for
+/// each unit that is used.
 std::string schedule_chart(const Block& block, const Machine& machine,
                            std::span<const TitledSchedule> schedules);
 
-/// The same rows and columns as text, and then the cost, the bound and the status.
+/// Writes the same rows and columns as text, and then the cost, the bound and the status.
 std::string terminal_chart(const Block& block, const Machine& machine, const Result& result);
 
 }  // namespace supersched
