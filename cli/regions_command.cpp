@@ -70,8 +70,9 @@ class RegionsCommand : public Command {
     refuse_if((csv_ || !html_.empty()) && !report_, "--csv and --html need --report");
     refuse_if(!heuristic_.empty() && !report_ && !schedule_,
               "--heuristic needs --report or --schedule");
-    refuse_if(max_growth_ && (kind_ == kBasicBlocks.name || kind_ == kLinearRegions.name),
-              "--max-growth is for superblocks and treegions: the other kinds duplicate nothing");
+    refuse_if(
+        max_growth_ && !kind_.empty() && kind_ != kSuperblocks.name && kind_ != kTreegions.name,
+        "--max-growth is for superblocks and treegions: the other kinds duplicate nothing");
   }
 
   [[nodiscard]] RegionKind with_growth(RegionKind kind) const {
@@ -85,10 +86,10 @@ class RegionsCommand : public Command {
 
   [[nodiscard]] ExitStatus report(const Machine& machine) const {
     const Heuristic heuristic = find_heuristic(heuristic_.empty() ? "treegion" : heuristic_);
-    RegionStudy study(kind_.empty()
-                          ? std::vector{kBasicBlocks, kLinearRegions, with_growth(kSuperblocks),
-                                        kTreegions, with_growth(kDuplicatedTreegions)}
-                          : std::vector{chosen_kind()});
+    RegionStudy study(
+        kind_.empty() ? std::vector{kBasicBlocks, kLinearRegions, with_growth(kSuperblocks),
+                                    kTreegions, with_growth(kDuplicatedTreegions), kDominatorPaths}
+                      : std::vector{chosen_kind()});
     const ExitStatus status =
         batch_.run("regions", region_tally_job(study.kinds(), machine, heuristic),
                    [&](const Outcome& outcome) { add_tallies(outcome, study); });
@@ -115,7 +116,7 @@ class RegionsCommand : public Command {
 
 const Registration<RegionsCommand> kRegions({
     .name = "regions",
-    .summary = "Cut profiled functions into basic blocks, linear regions, superblocks or treegions",
+    .summary = "Cut profiled functions into basic blocks, superblocks, treegions or other regions",
     .examples = R"(# Form treegions, and schedule them optimally
 supersched regions functions.jsonl --kind treegion --machine eight-cons |
     supersched solve - --machine eight-cons

@@ -20,7 +20,7 @@ bool BasicBlock::ends_in_branch() const {
   if (operations.empty()) return false;
   // Class names are free, but a last operation with no other effect can only be a jump or return.
   const Operation& last = operations.back();
-  return successors.size() > 1 || last.transfers_control() ||
+  return successors.size() > 1 || last.transfers_control() || last.flow == Flow::kConditional ||
          (last.kind == OperationKind::kPlain && last.defs.empty());
 }
 

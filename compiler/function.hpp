@@ -26,11 +26,22 @@ struct BasicBlock {
   [[nodiscard]] bool ends_in_branch() const;
 };
 
+/// The file of a register that is listed under no other.
+inline constexpr std::string_view kIntegerFile = "int";
+
+/// On a CPU's own machine, the class of what takes an issue slot and no unit.
+inline constexpr std::string_view kSlotClass = "slot";
+
+/// Where the blocks' counts come from.
+enum class CountSource : std::uint8_t { kNotStated, kProfile, kEstimate };
+
 struct Function {
   std::string name{};
   std::string group{};
+  CountSource counts = CountSource::kNotStated;
   std::vector<BasicBlock> blocks{};  ///< The first is the entry.
   std::vector<std::string> registers{};
+  std::vector<std::string> files{};  ///< Each register's.
   std::vector<std::string> aliases{};
 
   [[nodiscard]] std::int64_t operation_count() const;

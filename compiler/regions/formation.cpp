@@ -4,14 +4,10 @@
 #include <ranges>
 #include <utility>
 
-#include "models/limits.hpp"
+#include "compiler/regions/dominator_paths.hpp"
 
 namespace supersched {
 namespace {
-
-/// Half of what a block may have, which leaves room for markers and repair copies.
-constexpr Index kMostMembers = limits::kExits / 2;
-constexpr Index kMostOperations = limits::kInstructions / 2;
 
 /// A block on the one cycle that leads to `block`, whose ancestors all have a single predecessor.
 Index block_on_cycle(const Predecessors& predecessors, Index block, std::vector<char>& passed) {
@@ -53,6 +49,7 @@ RegionShape grow_region(const Function& function, const Predecessors& predecesso
 }
 
 std::vector<RegionShape> form_regions(const Function& function, Growth growth) {
+  if (growth == Growth::kDominated) return form_dominator_paths(function);
   Predecessors predecessors = find_predecessors(function);
   std::vector<RegionShape> regions;
   std::vector<char> taken(function.blocks.size());

@@ -1,6 +1,9 @@
 #include "compiler/regions/region.hpp"
 
 #include <algorithm>
+#include <ranges>
+#include <set>
+#include <tuple>
 
 namespace supersched {
 namespace {
@@ -28,7 +31,8 @@ void add_region_node(Region& region, const BasicBlock& block, const Member& memb
                           .parent = member.parent,
                           .end = count_of(region.operations) - 1,
                           .forks = block.targets().size() > 1,
-                          .returns = block.successors.empty()});
+                          .returns = block.successors.empty(),
+                          .deepest = node});
   if (member.parent >= 0) region.nodes[member.parent].children.push_back(node);
 }
 
@@ -39,7 +43,6 @@ void renumber_registers(Region& region) {
     outer.insert(outer.end(), operation.uses.begin(), operation.uses.end());
   }
   sort_into_set(outer);
-  region.register_count = count_of(outer);
   for (Operation& operation : region.operations) {
     for (std::vector<Register>* const operands : {&operation.defs, &operation.uses}) {
       for (Register& reg : *operands) {
@@ -47,6 +50,27 @@ void renumber_registers(Region& region) {
       }
     }
   }
+}
+
+/// The region's numbers of those of the function's `registers` that it names.
+RegisterSet within_region(const Region& region, const RegisterSet& registers) {
+  RegisterSet inner;
+  for (Register reg = 0; reg < count_of(region.outer_registers); ++reg) {
+    if (std::ranges::binary_search(registers, region.outer_registers[reg])) inner.push_back(reg);
+  }
+  return inner;
+}
+
+void add_to_set(RegisterSet& registers, const RegisterSet& more) {
+  RegisterSet both;
+  std::ranges::set_union(registers, more, std::back_inserter(both));
+  registers = std::move(both);
+}
+
+RegisterSet common_to(const RegisterSet& a, const RegisterSet& b) {
+  RegisterSet common;
+  std::ranges::set_intersection(a, b, std::back_inserter(common));
+  return common;
 }
 
 /// Shares the node's probability between its children and its exit, and finds what the exit needs.
@@ -61,14 +85,88 @@ void follow_successors(Region& region, RegionNode& node, const BasicBlock& block
       continue;
     }
     leaves += next.probability;
-    for (Register reg = 0; reg < region.register_count; ++reg) {
-      if (std::ranges::binary_search(live_in[next.block], region.outer_registers[reg])) {
-        node.live_out.push_back(reg);
+    add_to_set(node.needed_at_end, live_in[next.block]);
+  }
+  node.live_out = within_region(region, node.needed_at_end);
+  region.operations[node.end].instruction.exit = node.probability * leaves;
+}
+
+/// One operation for each kind of effect in the gap, on anything but registers.
+std::vector<Operation> effects_in(const Gap& gap, const Function& function) {
+  std::vector<Operation> effects;
+  std::set<std::tuple<OperationKind, Alias, bool, bool>> seen;
+  for (const Index b : gap.blocks) {
+    for (const Operation& it : function.blocks[b].operations) {
+      if (!seen.emplace(it.kind, it.memory.alias, it.memory.is_volatile, it.is_fixed).second) {
+        continue;
       }
+      effects.push_back(
+          {.kind = it.kind, .memory = it.memory, .may_trap = it.may_trap, .is_fixed = it.is_fixed});
     }
   }
-  sort_into_set(node.live_out);
-  region.operations[node.end].instruction.exit = node.probability * leaves;
+  return effects;
+}
+
+/// Notes the gap's reads and writes at the nodes on its two sides.
+void note_gap_registers(Region& region, RegionNode& above, RegionNode& below, const Gap& gap,
+                        const Function& function, std::span<const RegisterSet> live_in) {
+  RegisterSet named;
+  RegisterSet written;
+  for (const Index b : gap.blocks) {
+    for (const Operation& operation : function.blocks[b].operations) {
+      named.insert(named.end(), operation.uses.begin(), operation.uses.end());
+      written.insert(written.end(), operation.defs.begin(), operation.defs.end());
+    }
+  }
+  sort_into_set(named);
+  sort_into_set(written);
+  add_to_set(named, written);
+  below.made_in_gap = common_to(written, live_in[below.block]);
+  add_to_set(above.needed_at_end, named);
+
+  // A feeder's write may come up into the gap. Whatever it reads is live out, or written there too.
+  for (const Index b : gap.feeders) {
+    for (const Operation& operation : function.blocks[b].operations) {
+      if (operation.is_call()) continue;
+      written.insert(written.end(), operation.defs.begin(), operation.defs.end());
+    }
+  }
+  sort_into_set(written);
+  // Some ways through the gap may leave a register as it was, so each write is also a read.
+  add_to_set(named, written);
+  below.gap.push_back(
+      {.defs = within_region(region, written), .uses = within_region(region, named)});
+}
+
+/// The same as follow_successors(), for a node whose one child lies beyond a gap.
+void cross_gap(Region& region, RegionNode& node, const Gap& gap, const Function& function,
+               std::span<const RegisterSet> live_in) {
+  RegionNode& child = region.nodes[node.children.front()];
+  const BasicBlock& block = function.blocks[node.block];
+  bool may_leave = false;
+  const auto note_ways_out = [&](Index from) {
+    for (const Successor& next : function.blocks[from].successors) {
+      if (next.block == child.block || std::ranges::binary_search(gap.blocks, next.block)) continue;
+      may_leave = true;
+      add_to_set(node.needed_at_end, live_in[next.block]);
+    }
+  };
+  note_ways_out(node.block);
+  std::ranges::for_each(gap.blocks, note_ways_out);
+  node.live_out = within_region(region, node.needed_at_end);
+  node.forks = may_leave || gap.has_loop;  // A loop may never end.
+
+  child.gap = effects_in(gap, function);
+  note_gap_registers(region, node, child, gap, function, live_in);
+  RegisterSet live_after;
+  for (const Successor& next : block.targets()) add_to_set(live_after, live_in[next.block]);
+  node.needed_at_end = common_to(node.needed_at_end, live_after);
+
+  constexpr double kWithoutCounts = 0.5;
+  const double share =
+      block.count > 0 ? function.blocks[child.block].count / block.count : kWithoutCounts;
+  child.probability = node.probability * (may_leave ? std::min(share, 1.0) : 1);
+  region.operations[node.end].instruction.exit = node.probability - child.probability;
 }
 
 }  // namespace
@@ -82,7 +180,10 @@ void Region::find_ends() {
 Block Region::outline() const {
   Block block;
   block.instructions.reserve(operations.size());
-  for (const Operation& operation : operations) block.instructions.push_back(operation.instruction);
+  for (const Operation& operation : operations) {
+    Instruction& instruction = block.instructions.emplace_back(operation.instruction);
+    if (!instruction.exit) instruction.node = nodes[instruction.node].deepest;
+  }
   for (const RegionNode& node : nodes) {
     block.nodes.push_back({node.parent < 0 ? std::nullopt : std::optional(node.parent), node.end});
   }
@@ -102,6 +203,9 @@ std::vector<RegisterSet> find_live_in(const Function& function) {
 
 std::vector<RegisterSet> find_live_in(const Region& region) {
   FlowGraph graph(count_of(region.nodes));
+  for (Index k = 0; k < count_of(region.nodes); ++k) {
+    for (const Operation& stand_in : region.nodes[k].gap) add_accesses(graph, k, stand_in);
+  }
   for (const Operation& operation : region.operations) {
     add_accesses(graph, operation.instruction.node, operation);
   }
@@ -118,9 +222,20 @@ Region cut_region(const Function& function, std::span<const RegisterSet> live_in
   for (const Member& member : shape) add_region_node(region, function.blocks[member.block], member);
   renumber_registers(region);
   for (RegionNode& node : region.nodes) {
-    follow_successors(region, node, function.blocks[node.block], live_in);
+    if (node.children.empty() || shape[node.children.front()].gap.blocks.empty()) {
+      follow_successors(region, node, function.blocks[node.block], live_in);
+    } else {
+      cross_gap(region, node, shape[node.children.front()].gap, function, live_in);
+    }
   }
   return region;
+}
+
+void allow_sinking(Region& region) {
+  for (RegionNode& node : std::views::reverse(region.nodes)) {
+    if (node.forks || node.children.empty()) continue;
+    node.deepest = region.nodes[node.children.front()].deepest;
+  }
 }
 
 }  // namespace supersched

@@ -39,17 +39,32 @@ Cycle latency_between(const Region& region, const Dependence& dependence) {
   return std::max(least, region.operations[dependence.from].instruction.latency);
 }
 
+/// A gap runs just after the end above it. Latencies into and out of it are ignored, as they are
+/// between any two regions.
+Edge edge_of(const Region& region, const Dependence& dependence) {
+  const Index size = count_of(region.operations);
+  const auto place = [&](Index i) {
+    return i < size ? i : region.nodes[region.nodes[i - size].parent].end;
+  };
+  Edge edge{place(dependence.from), place(dependence.to), 0};
+  if (dependence.to >= size) return edge;
+  edge.latency = dependence.from >= size ? 1 : latency_between(region, dependence);
+  return edge;
+}
+
 }  // namespace
 
 RegionFlow find_flow(const Region& region, bool speculate_loads) {
   RegionFlow flow;
   Guards guards(region);
-  DependenceBuilder builder(region.register_count, speculate_loads);
+  DependenceBuilder builder(region.register_count(), speculate_loads);
   std::vector<DependenceBuilder::Mark> after_node;
+  const Index size = count_of(region.operations);
   Index i = 0;
   for (Index k = 0; k < count_of(region.nodes); ++k) {
     const RegionNode& node = region.nodes[k];
     if (k > 0) builder.rewind(after_node[node.parent]);
+    for (const Operation& stand_in : node.gap) builder.add(size + k, stand_in);
     if (k > 0 && region.nodes[node.parent].forks) {
       builder.pass_branch(region.nodes[node.parent].end,
                           [&guards, k](Register reg) { return guards.holds_back(k, reg); });
@@ -57,22 +72,31 @@ RegionFlow find_flow(const Region& region, bool speculate_loads) {
     for (; i <= node.end; ++i) builder.add(i, region.operations[i]);
     for (const Register reg : node.live_out) {
       const Index writer = builder.last_writer(reg);
-      if (writer >= 0) flow.escapes.push_back({writer, reg, k});
+      if (writer >= 0 && writer < size) flow.escapes.push_back({writer, reg, k});
     }
     after_node.push_back(builder.mark());
   }
   flow.dependences = std::move(builder).take();
-  // An end never leaves its node, so it may share a cycle with the branch above.
+  // An end or a gap never leaves its place, so it may share a cycle with the branch above.
   std::erase_if(flow.dependences, [&](const Dependence& dependence) {
-    return dependence.hazard == Hazard::kControl && region.is_end(dependence.to);
+    return dependence.hazard == Hazard::kControl &&
+           (dependence.to >= size || region.is_end(dependence.to));
   });
   return flow;
 }
 
 Block to_treegion(const Region& region, bool speculate_loads) {
   Block block = region.outline();
-  block.edges = to_edges(find_flow(region, speculate_loads).dependences,
-                         [&](const Dependence& each) { return latency_between(region, each); });
+  for (const Dependence& each : find_flow(region, speculate_loads).dependences) {
+    const Edge edge = edge_of(region, each);
+    if (edge.from != edge.to) block.edges.push_back(edge);
+  }
+  // Two branches with a gap between them cannot issue together.
+  for (const RegionNode& node : region.nodes) {
+    if (node.gap.empty() || block.instructions[node.end].marker) continue;
+    block.edges.push_back({region.nodes[node.parent].end, node.end, 1});
+  }
+  merge_parallel_edges(block.edges);
   return block;
 }
 

@@ -15,6 +15,7 @@ struct Escape {
   Index node;
 };
 
+/// With n operations, the index n + k stands for the gap above node k.
 struct RegionFlow {
   std::vector<Dependence> dependences;
   std::vector<Escape> escapes;

@@ -25,7 +25,9 @@ inline constexpr RegionKind kSuperblocks{"superblock", Growth::kLikeliest, kUsua
 inline constexpr RegionKind kTreegions{"treegion", Growth::kAll, 1};
 inline constexpr RegionKind kDuplicatedTreegions{"duplicated treegion", Growth::kAll,
                                                  kUsualMaxGrowth};
-inline constexpr std::array kRegionKinds{kBasicBlocks, kLinearRegions, kSuperblocks, kTreegions};
+inline constexpr RegionKind kDominatorPaths{"dominator-path", Growth::kDominated, 1};
+inline constexpr std::array kRegionKinds{kBasicBlocks, kLinearRegions, kSuperblocks, kTreegions,
+                                         kDominatorPaths};
 
 struct FormedFunction {
   Function function;  ///< After tail duplication.

@@ -19,9 +19,11 @@ struct RegionValue {
   Index repair_node = -1;  ///< The lowest above every exit that needs it; -1 if none does.
 };
 
-/// A call's registers are the calling convention's, and a branch in mid-block is not understood.
+/// A call's registers are the calling convention's, a gap's code is another region's, and what a
+/// fixed operation does is not understood.
 bool has_fixed_operands(const Region& region, Index i) {
-  return region.operations[i].is_call() || region.operations[i].is_fixed;
+  return i >= count_of(region.operations) || region.operations[i].is_call() ||
+         region.operations[i].is_fixed;
 }
 
 Index common_ancestor(const Region& region, Index a, Index b) {
@@ -36,7 +38,7 @@ Index common_ancestor(const Region& region, Index a, Index b) {
 std::vector<RegionValue> find_contested_values(const Region& region, bool speculate_loads) {
   std::vector<RegionValue> values;
   std::vector<Index> first_value;
-  std::vector<Index> tenants(region.register_count);
+  std::vector<Index> tenants(region.register_count());
   for (Index i = 0; i < count_of(region.operations); ++i) {
     first_value.push_back(count_of(values));
     const std::vector<Register>& defs = region.operations[i].defs;
@@ -52,10 +54,11 @@ std::vector<RegionValue> find_contested_values(const Region& region, bool specul
   };
   RegionFlow flow = find_flow(region, speculate_loads);
   for (const auto& [from, to, hazard, reg, distance] : flow.dependences) {
-    if (hazard != Hazard::kTrue || reg == kNoRegister) continue;
+    if (hazard != Hazard::kTrue || reg == kNoRegister || from >= count_of(first_value)) continue;
     RegionValue& value = value_of(from, reg);
-    value.fixed = value.fixed || has_fixed_operands(region, to);
-    if (region.is_end(to) && region.nodes[region.node_of(to)].returns) {
+    if (has_fixed_operands(region, to)) {
+      value.fixed = true;
+    } else if (region.is_end(to) && region.nodes[region.node_of(to)].returns) {
       flow.escapes.push_back({from, reg, region.node_of(to)});  // The caller reads it.
     } else {
       value.readers.push_back(to);
@@ -72,7 +75,8 @@ std::vector<RegionValue> find_contested_values(const Region& region, bool specul
 }
 
 Register give_own_register(Region& region, const RegionValue& value) {
-  const Register fresh = region.register_count++;
+  const Register fresh = region.register_count();
+  region.renamed_from.push_back(region.outer_registers[value.reg]);
   std::ranges::replace(region.operations[value.writer].defs, value.reg, fresh);
   for (const Index reader : value.readers) {
     std::ranges::replace(region.operations[reader].uses, value.reg, fresh);
@@ -109,11 +113,13 @@ void keep_those_worth_a_copy(std::vector<RegionValue>& values, const Region& reg
   if (count_of(values) > room) values.erase(values.begin() + room, values.end());
 }
 
-/// A float's copy is a float operation. Any other is an integer one, if the machine has such.
+/// A float's copy is a float operation. Any other is an integer one, or else takes only a slot.
 Operation repair_copy(const Operation& writer, const Machine& machine) {
   std::string_view class_name = writer.instruction.class_name;
   if (class_name != "float" && has_class(machine, "integer")) {
     class_name = "integer";
+  } else if (has_class(machine, kSlotClass)) {
+    class_name = kSlotClass;
   }
   return {.instruction = {.class_name = std::string(class_name),
                           .latency = latency_of(OperationKind::kPlain, machine).value_or(1),
@@ -146,12 +152,12 @@ void rename_with_copies(Region& region, std::span<const RegionValue> values,
 
 }  // namespace
 
-void rename_values(Region& region, const Machine& machine) {
+void rename_values(Region& region, const Machine& machine, bool allow_copies) {
   std::vector<RegionValue> live_out;
   for (RegionValue& value : find_contested_values(region, machine.speculate_loads)) {
     if (value.repair_node < 0) {
       give_own_register(region, value);
-    } else {
+    } else if (allow_copies) {
       live_out.push_back(std::move(value));
     }
   }

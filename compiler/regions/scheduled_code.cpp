@@ -100,13 +100,12 @@ void write_back(std::span<const Region> regions, Function& function) {
   const std::string prefix = unused_prefix(function);
   const Register first_made = count_of(function.registers);
   for (const Region& region : regions) {
-    // A register that renaming made never outlives its region, so all regions use the same ones.
-    RegisterSet outer = region.outer_registers;
-    for (Register made = 0; count_of(outer) < region.register_count; ++made) {
-      outer.push_back(first_made + made);
-      if (outer.back() == count_of(function.registers)) {
-        function.registers.push_back(prefix + std::to_string(made));
-      }
+    // Regions do not share the registers that they made, since one may run in another's gap.
+    std::vector<Register> outer = region.outer_registers;
+    for (const Register original : region.renamed_from) {
+      outer.push_back(count_of(function.registers));
+      function.registers.push_back(prefix + std::to_string(outer.back() - first_made));
+      function.files.push_back(function.files[original]);
     }
     for (const RegionNode& node : region.nodes) function.blocks[node.block].operations.clear();
     for (Operation operation : region.operations) {

@@ -84,7 +84,7 @@ class TailDuplicator {
   [[nodiscard]] RegionShape tail_at(Index root) const {
     RegionShape tail;
     std::vector<Index> place;  // Of each member in `tail`, or -1.
-    for (const auto [block, parent] : grow_region(function_, predecessors_, root, growth_)) {
+    for (const auto& [block, parent, gap] : grow_region(function_, predecessors_, root, growth_)) {
       const bool kept = parent < 0 || (place[parent] >= 0 && blocks_[block].count > 0);
       place.push_back(kept ? count_of(tail) : -1);
       if (kept) tail.push_back({block, parent < 0 ? -1 : place[parent]});
@@ -100,7 +100,7 @@ class TailDuplicator {
     if (size > room_) return;
     room_ -= size;
     const Index first = count_of(blocks_);
-    for (const auto [block, parent] : tail) {
+    for (const auto& [block, parent, gap] : tail) {
       copy_block(parent < 0 ? edge.from : first + parent, block);
     }
     for (Index copy = first; copy < count_of(blocks_); ++copy) offer_edges_of(copy);

@@ -20,7 +20,8 @@ constexpr std::string_view kForkingFunction = R"({"name": "f", "group": "<b>demo
 
 TEST_CASE("the other commands take regions as they are") {
   const Sandbox box;
-  for (const std::string kind : {"basic-block", "linear", "superblock", "treegion"}) {
+  for (const std::string kind :
+       {"basic-block", "linear", "superblock", "treegion", "dominator-path"}) {
     const Run run = box.run(
         "set -e; m='--machine eight-cons'\n"
         "supersched regions $INSTANCES/functions/kissfft.jsonl.zst $m --kind " +

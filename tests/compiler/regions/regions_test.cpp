@@ -64,6 +64,7 @@ TEST_CASE("each kind of region cuts a diamond its own way") {
   CHECK(shapes_of(diamond(), kSuperblocks) == Shapes{{0, 2, 4}, {1, 3}});
   CHECK(shapes_of(diamond(), kTreegions) == Shapes{{0, 2, 1}, {3}});
   CHECK(shapes_of(diamond(), kDuplicatedTreegions) == Shapes{{0, 2, 4, 1, 3}});
+  CHECK(shapes_of(diamond(), kDominatorPaths) == Shapes{{0, 3}, {1}, {2}});
   CHECK(shapes_of(diamond(), {"tight", Growth::kAll, 1.2}) == shapes_of(diamond(), kTreegions));
 }
 
@@ -120,6 +121,65 @@ TEST_CASE("a value that is live out is renamed, with a copy, only if the region 
   CHECK_FALSE(waits_for_branch(renamed, 2));
   CHECK(renamed.instructions[4].op == "copy");
   CHECK(waits_for_branch(renamed, 4));
+}
+
+TEST_CASE("a dominator path passes over a loop, and never enters one") {
+  const Function loop = flow_of({{2, {{1, 0.5}, {3, 0.5}}},
+                                 {9, {{2, 1}}},
+                                 {9, {{1, 0.9}, {3, 0.1}}},
+                                 {2, {}},
+                                 {0, {{3, 1}}}});
+  CHECK(shapes_of(loop, kDominatorPaths) == Shapes{{0, 3}, {1, 2}, {4}});
+}
+
+TEST_CASE("an instruction crosses a gap that neither needs nor spoils it") {
+  const auto crosses = [](std::string_view between, std::string_view code, bool gap_may_return) {
+    const std::string text = fmt::format(R"({{"blocks": [
+      {{"count": 4, "successors": [[1, 1], [2, 1]], "instructions": [{{"class": "branch"}}]}},
+      {{"count": 2, "successors": [[2, 1], [{}, 1]], "instructions": [{}, {{"class": "branch"}}]}},
+      {{"count": 3, "instructions": [{}, {{"class": "branch", "uses": ["x"]}}]}},
+      {{"count": 1}}]}})",
+                                         gap_may_return ? 3 : 2, between, code);
+    const Machine& machine = *find_builtin_machine("realistic-4");
+    const Block block =
+        form_function(parse_function({.text = text}, machine), kDominatorPaths, machine).blocks[0];
+    CHECK(block.instructions[0].exit == (gap_may_return ? 0.25 : 0));
+    return std::ranges::count(block.edges, Edge{0, 1, 1}) == 0;
+  };
+  constexpr auto kLoad =
+      R"({"class": "memory", "kind": "load", "alias": "a", "defs": ["x"], "uses": ["p"]})";
+  constexpr auto kReadsPointer = R"({"class": "integer", "uses": ["p"]})";
+  CHECK(crosses(kReadsPointer, kLoad, false));
+  CHECK(crosses(R"({"class": "memory", "kind": "store", "alias": "b"})", kLoad, false));
+  CHECK_FALSE(crosses(R"({"class": "memory", "kind": "store", "alias": "a"})", kLoad, false));
+  CHECK_FALSE(crosses(R"({"class": "integer", "defs": ["p"]})", kLoad, false));
+  CHECK_FALSE(crosses(R"({"class": "integer", "uses": ["x"]})", kLoad, false));
+  CHECK_FALSE(crosses(kReadsPointer, kLoad, true));
+  CHECK(crosses(kReadsPointer, R"({"class": "integer", "defs": ["x"]})", true));
+}
+
+TEST_CASE("a block's values are those of every live register, in its file") {
+  const Function function = parse_function({.text = R"({"files": {"float": ["f", "g"]}, "blocks": [
+    {"count": 4, "successors": [[1, 3], [2, 1]], "instructions": [
+      {"class": "memory", "kind": "load", "defs": ["f"], "uses": ["p"]},
+      {"class": "branch", "uses": ["p"]}]},
+    {"count": 3, "successors": [[3, 1]], "instructions": [
+      {"class": "float", "defs": ["g"], "uses": ["f", "f"]},
+      {"class": "branch", "kind": "call", "defs": ["result", "clobbered"], "uses": ["g"]}]},
+    {"count": 1, "successors": [[3, 1]], "instructions": [
+      {"class": "integer", "defs": ["result"], "uses": ["f"]}]},
+    {"count": 4, "instructions": [{"class": "branch", "uses": ["result", "passing"]}]}]})"},
+                                           eight_cons());
+  CHECK(form_function(function, kLinearRegions, eight_cons()).blocks[0].values ==
+        std::vector<Value>{{"int", {}, {0, 1}},
+                           {"int", {}, {1}, true},
+                           {"float", 0, {1, 2}},
+                           {"float", 2, {3}},
+                           {"int", 3, {}, true}});
+  // Both arms are in the gap, which reads `f` and makes `result`.
+  CHECK(form_function(function, kDominatorPaths, eight_cons()).blocks[0].values ==
+        std::vector<Value>{
+            {"int", {}, {0, 1}}, {"int", {}, {2}}, {"float", 0, {1}}, {"int", 1, {2}}});
 }
 
 TEST_CASE("a malformed function is refused by block and cause") {

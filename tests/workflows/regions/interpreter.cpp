@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <random>
+#include <set>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -29,13 +30,18 @@ class Interpreter {
     for (const std::string& tag : function.aliases) memory_[tag] = hashed(tag);
   }
 
-  Behaviour run() && {
+  Behaviour run(Checkpoints checkpoints) && {
     constexpr int kMostBranches = 40;
     int branches = 0;
     // A loop without a branch would never end.
     std::size_t since_branch = 0;
+    std::set<Index> visited;  // Since the last loop's head.
     for (Index b = 0; branches < kMostBranches; ++since_branch) {
       const BasicBlock& block = function_.blocks[b];
+      if (checkpoints == Checkpoints::kLoops && !visited.insert(b).second) {
+        commit();
+        visited = {b};
+      }
       Word last = 0;
       for (const Operation& operation : block.operations) last = execute(operation);
       if (since_branch > function_.blocks.size()) return std::move(seen_);
@@ -44,8 +50,9 @@ class Interpreter {
         continue;
       }
       // Where all ways meet, a branch holds nothing back.
-      if (block.targets().size() != 1) commit();
+      if (checkpoints == Checkpoints::kBranches && block.targets().size() > 1) commit();
       if (block.successors.empty()) {
+        commit();
         seen_.events.push_back(fmt::format("return {}", block.ends_in_branch() ? last : 0));
         for (const auto& [tag, word] : memory_) seen_.events.push_back(std::to_string(word));
         break;
@@ -78,7 +85,8 @@ class Interpreter {
     const bool loads = operation.kind == OperationKind::kLoad;
     const bool stores = operation.kind == OperationKind::kStore;
     const bool has_convention = calls || operation.instruction.op.starts_with("return");
-    Word result = hashed(operation.instruction.op);
+    Word result = mixed(hashed(operation.instruction.op), mode_);
+    if (operation.is_fixed) mode_ = result;
     for (const Register reg : operation.uses) {
       result = mixed(result, values_[reg]);
       if (has_convention) result = mixed(result, hashed(function_.registers[reg]));
@@ -93,11 +101,13 @@ class Interpreter {
         if (touches(operation, tag)) word = mixed(word, result);
       }
     }
+    if (operation.memory.is_volatile) result = device_ = mixed(device_, result);
     for (std::size_t k = 0; k < operation.defs.size(); ++k) {
       const Register reg = operation.defs[k];
       values_[reg] = mixed(result, calls ? hashed(function_.registers[reg]) : k);
     }
-    if (stores || calls || operation.kind == OperationKind::kDiv || (loads && !loads_are_safe_)) {
+    if (stores || calls || operation.kind == OperationKind::kDiv || (loads && !loads_are_safe_) ||
+        operation.memory.is_volatile || operation.is_fixed) {
       // A call may not return, so what may trap must also stay between the same two calls.
       unsafe_.push_back(
           fmt::format("{} {} after {} calls", operation.instruction.op, result, calls_));
@@ -111,6 +121,8 @@ class Interpreter {
   std::vector<Word> values_;
   std::map<std::string, Word> memory_{{"", 0}};
   int calls_ = 0;
+  Word device_ = 0;  // Each volatile access changes it.
+  Word mode_ = 0;    // Each fixed operation changes it, and all results depend on it.
   std::vector<std::string> unsafe_;
   Behaviour seen_;
 };
@@ -121,8 +133,33 @@ class FunctionMaker {
 
   nlohmann::json make() {
     nlohmann::json blocks;
-    for (int b = 0; b < size_; ++b) blocks.push_back(make_block(b));
+    for (int b = 0; b < size_; ++b) blocks.push_back(make_block(any_targets(b)));
     return {{"name", "random"}, {"blocks", blocks}};
+  }
+
+  nlohmann::json make_nested() {
+    registers_ += below(30);
+    size_ = 1;
+    std::vector<std::vector<int>> ways(1);
+    for (int steps = 1 + below(8); steps > 0; --steps) {
+      // A block becomes the head of a branch, and its ways out go to where the arms join.
+      const int head = below(size_);
+      const int join = size_++;
+      ways.push_back(std::exchange(ways[head], {}));
+      for (int arm = 0; arm < 2; ++arm) {
+        const bool is_empty = below(4) == 0;
+        ways[head].push_back(is_empty ? join : size_++);
+        if (!is_empty) ways.push_back({join});
+      }
+      if (below(5) == 0) ways.back().push_back(below(2) == 0 ? size_ - 1 : below(size_));
+      if (below(5) == 0 && ways.back().size() == 1) {
+        ways.back().push_back(size_++);
+        ways.emplace_back();
+      }
+    }
+    nlohmann::json blocks;
+    for (const std::vector<int>& targets : ways) blocks.push_back(make_block(targets));
+    return {{"name", "nested"}, {"blocks", blocks}};
   }
 
  private:
@@ -153,17 +190,23 @@ class FunctionMaker {
                                               kind == "store" ? below(4) / 3 : 1);
     operation["kind"] = kind;
     if (accesses && below(3) != 0) operation["alias"] = kAliases.at(below(kind == "load" ? 3 : 2));
+    if (below(8) == 0) operation[accesses && below(4) != 0 ? "volatile" : "fixed"] = true;
     return operation;
   }
 
-  nlohmann::json make_block(int b) {
+  std::vector<int> any_targets(int b) {
     constexpr std::array kWays{0, 1, 1, 1, 2, 2, 2, 2, 2, 4};
-    const int ways = b + 1 == size_ ? 0 : kWays.at(below(kWays.size()));
-    nlohmann::json successors = nlohmann::json::array();
-    for (int k = 0; k < ways; ++k) {
-      const int target = below(3) == 0 ? below(size_) : std::min(++frontier_, size_ - 1);
-      successors.push_back({target, below(5)});
+    std::vector<int> targets(b + 1 == size_ ? 0 : kWays.at(below(kWays.size())));
+    for (int& target : targets) {
+      target = below(3) == 0 ? below(size_) : std::min(++frontier_, size_ - 1);
     }
+    return targets;
+  }
+
+  nlohmann::json make_block(const std::vector<int>& targets) {
+    const std::size_t ways = targets.size();
+    nlohmann::json successors = nlohmann::json::array();
+    for (const int target : targets) successors.push_back({target, below(5)});
     nlohmann::json code = nlohmann::json::array();
     for (int k = below(6); k > 0; --k) code.push_back(make_body_operation());
     if (ways != 1 || below(2) == 0) {
@@ -181,10 +224,15 @@ class FunctionMaker {
 
 }  // namespace
 
-Behaviour interpret(const Function& function, std::uint64_t seed, bool loads_are_safe) {
-  return Interpreter(function, seed, loads_are_safe).run();
+Behaviour interpret(const Function& function, std::uint64_t seed, bool loads_are_safe,
+                    Checkpoints checkpoints) {
+  return Interpreter(function, seed, loads_are_safe).run(checkpoints);
 }
 
 std::string random_function(unsigned seed) { return FunctionMaker(seed).make().dump(); }
+
+std::string random_nested_function(unsigned seed) {
+  return FunctionMaker(seed).make_nested().dump();
+}
 
 }  // namespace supersched::testing

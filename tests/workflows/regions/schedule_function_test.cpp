@@ -1,6 +1,7 @@
 #include "workflows/regions/schedule_function.hpp"
 
 #include <algorithm>
+#include <map>
 #include <random>
 
 #include <doctest/doctest.h>
@@ -9,6 +10,7 @@
 #include "formats/builtin_machines.hpp"
 #include "formats/model_file.hpp"
 #include "formats/record_reader.hpp"
+#include "models/graph.hpp"
 #include "solver/schedule_block.hpp"
 #include "solver/solve_block.hpp"
 #include "tests/workflows/regions/interpreter.hpp"
@@ -28,6 +30,31 @@ Heuristic random_choices(unsigned seed) {
 std::int64_t copies_in(const std::vector<Operation>& operations) {
   return std::ranges::count(operations, true, &Operation::is_repair);
 }
+
+/// Counts the moves that no other kind of region makes without copies.
+struct Moves {
+  int into_merge_points = 0;
+  int out_of_merge_points = 0;
+
+  void add(const Function& before, const Function& after) {
+    const Predecessors predecessors = find_predecessors(before);
+    std::map<std::string, Index> homes;
+    for (Index b = 0; b < count_of(before.blocks); ++b) {
+      for (const Operation& it : before.blocks[b].operations) homes[it.instruction.op] = b;
+    }
+    for (Index b = 0; b < count_of(after.blocks); ++b) {
+      for (const Operation& it : after.blocks[b].operations) {
+        const Index home = homes.at(it.instruction.op);
+        if (home != b && predecessors[b].size() > 1 && predecessors[home].size() < 2) {
+          ++into_merge_points;
+        }
+        if (home != b && predecessors[home].size() > 1 && predecessors[b].size() < 2) {
+          ++out_of_merge_points;
+        }
+      }
+    }
+  }
+};
 
 }  // namespace
 
@@ -68,19 +95,74 @@ TEST_CASE("a scheduled function computes what the original does") {
   CHECK(copies_kept < copies_made);
 }
 
-TEST_CASE("so do the functions of a real program") {
+TEST_CASE("so does one whose code has moved up and down its dominator paths") {
+  constexpr std::array kMachines{"eight-aggr", "eight-cons", "realistic-2", "ideal-4", "ideal-1"};
+  Moves moves;
+  for (unsigned seed = 0; seed < 1000; ++seed) {
+    const Machine& machine = *find_builtin_machine(kMachines.at(seed % kMachines.size()));
+    const std::string text = seed % 4 == 0 ? random_function(seed) : random_nested_function(seed);
+    const Function original = parse_function({.text = text}, machine);
+    const Heuristic heuristic = seed % 3 == 0 ? find_heuristic("dhasy") : random_choices(seed);
+    const Function scheduled = schedule_function(
+        form_function(original, kDominatorPaths, machine), [&](const Block& block) {
+          return seed % 7 == 0 ? solve_block(block, machine, {.limits = {kNoTimeLimit, 2000}})
+                               : schedule_block(block, machine, heuristic);
+        });
+    INFO("seed ", seed, "\n", text, "\n", function_to_json(scheduled));
+    REQUIRE(scheduled.operation_count() == original.operation_count());
+    moves.add(original, scheduled);
+    for (std::uint64_t input = 0; input < 12; ++input) {
+      REQUIRE(interpret(scheduled, input, machine.speculate_loads, Checkpoints::kLoops) ==
+              interpret(original, input, machine.speculate_loads, Checkpoints::kLoops));
+    }
+  }
+  CHECK(moves.into_merge_points > 100);
+  CHECK(moves.out_of_merge_points > 100);
+}
+
+TEST_CASE("a region's values forbid no order that its edges allow") {
+  const Machine& machine = *find_builtin_machine("eight-cons");
+  int uses = 0;
+  for (unsigned seed = 0; seed < 400; ++seed) {
+    const std::string text = seed % 2 == 0 ? random_function(seed) : random_nested_function(seed);
+    const RegionKind& kind = kRegionKinds.at(seed % kRegionKinds.size());
+    INFO("seed ", seed, "\n", text);
+    for (Block block :
+         form_function(parse_function({.text = text}, machine), kind, machine).blocks) {
+      const std::vector<Value> values = std::exchange(block.values, {});
+      const Graph graph(count_of(block.instructions), edges_with_implied(block, exits_of(block)));
+      for (const Value& value : values) {
+        for (const Index use : value.def ? value.uses : std::vector<Index>{}) {
+          std::vector<Cycle> distances(block.instructions.size(), -1);
+          distances[use] = 0;
+          graph.raise_backwards(distances);
+          REQUIRE(*value.def < use);
+          REQUIRE(distances[*value.def] >= 0);
+          ++uses;
+        }
+      }
+    }
+  }
+  CHECK(uses > 1000);
+}
+
+TEST_CASE("the scheduled functions of a real program compute what the originals do") {
   const Machine& machine = *find_builtin_machine("eight-cons");
   const Heuristic heuristic = find_heuristic("treegion");
   const std::array<std::string, 1> file{SUPERSCHED_SOURCE_DIR
                                         "/instances/functions/zlib.jsonl.zst"};
   for_each_record(file, [&](const Record& record) {
     const Function original = parse_function(record, machine);
-    const Function scheduled = schedule_function(
-        form_function(original, kDuplicatedTreegions, machine),
-        [&](const Block& block) { return schedule_block(block, machine, heuristic); });
-    INFO(original.name);
-    for (std::uint64_t input = 0; input < 20; ++input) {
-      REQUIRE(interpret(scheduled, input, true) == interpret(original, input, true));
+    for (const auto& [kind, checkpoints] : {std::pair(kDuplicatedTreegions, Checkpoints::kBranches),
+                                            std::pair(kDominatorPaths, Checkpoints::kLoops)}) {
+      const Function scheduled = schedule_function(
+          form_function(original, kind, machine),
+          [&](const Block& block) { return schedule_block(block, machine, heuristic); });
+      INFO(original.name, " as ", kind.name);
+      for (std::uint64_t input = 0; input < 20; ++input) {
+        REQUIRE(interpret(scheduled, input, true, checkpoints) ==
+                interpret(original, input, true, checkpoints));
+      }
     }
   });
 }
