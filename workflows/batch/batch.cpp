@@ -22,7 +22,7 @@ namespace {
 /// This is a millisecond or two of easy blocks, which outweighs a wake-up and fits the cache.
 constexpr std::size_t kChunkBytes = std::size_t{160} << 10;
 constexpr std::size_t kRoomForLastRequest = kChunkBytes / 8;
-/// How long cancelled tasks get to report their best.
+/// Cancelled tasks get this long to report their best.
 constexpr double kGraceSeconds = 5;
 
 class Batch {
@@ -32,10 +32,8 @@ class Batch {
         source_(input, options.shard),
         runner_(options, job, interrupt_.flag()),
         open_(options),
-        in_order_([&sink](std::string_view answer) { sink(Answer::from(answer).outcome()); }),
-        pool_(options.jobs, std::bind_front(&Batch::work, this),
-              {std::bind_front(&Batch::answered, this), std::bind_front(&Batch::crashed, this)},
-              interrupt_.flag()) {
+        in_order_([&sink](std::string_view answer) { sink(Answer::from(answer)); }),
+        pool_(options.jobs, runner_, std::bind_front(&Batch::answered, this)) {
     if (options.output.empty()) return;
     journal_.emplace(options.output, options.resume);
     if (!options.resume) return;
@@ -96,11 +94,10 @@ class Batch {
     // The first chunk also finds out whether there are fewer tasks than jobs.
     while ((chunk.bytes.size() < kChunkBytes || (first && count_of(chunk) < options_.jobs)) &&
            (request = source_.next())) {
-      request->head.seconds = first_seconds();
-      request->head.record.latency_attribute = options_.latency_attribute;
+      request->limits.seconds = first_seconds();
+      request->record.latency_attribute = options_.latency_attribute;
       if (saved_) saved_->match(*request);
-      request->append_to(chunk.bytes);
-      chunk.close_request();
+      chunk.add(*request);
     }
     if (first && source_.ended()) chunk = with_spare_jobs(chunk);
     pool_.add(std::move(chunk));
@@ -111,8 +108,7 @@ class Batch {
 
   Supply feed_from_round() {
     Chunk chunk;
-    if (runner_.seconds_left() <= 0 || !open_.append_request(chunk.bytes)) return Supply::kEnded;
-    chunk.close_request();
+    if (runner_.seconds_left() <= 0 || !open_.add_next(chunk)) return Supply::kEnded;
     pool_.add(std::move(chunk));
     return Supply::kMore;
   }
@@ -129,27 +125,16 @@ class Batch {
     Chunk chunk;
     for (std::size_t k = 0; k < all.size(); ++k) {
       Request request = Request::from(all[k]);
-      request.head.threads = std::max(1, options_.jobs / static_cast<int>(all.size()));
-      request.append_to(chunk.bytes);
-      chunk.close_request();
+      request.threads = std::max(1, options_.jobs / static_cast<int>(all.size()));
+      chunk.add(request);
     }
     return chunk;
-  }
-
-  void work(std::string_view request, std::string& answer) {
-    runner_.run(Request::from(request), answer);
-  }
-
-  void crashed(std::string_view request, std::string_view cause) {
-    std::string answer;
-    runner_.fail(Request::from(request), cause, answer);
-    answered(request, answer);
   }
 
   void answered(std::string_view request, std::string_view answer) {
     if (journal_) {
       const Answer news = Answer::from(answer);
-      if (news.head.save && !news.line.empty()) journal_->add(news.line);
+      if (news.save && !news.line.empty()) journal_->add(news.line);
     }
     if (!has_total_time()) return settle(answer);
     if (const auto final_answer = open_.review(request, answer)) settle(*final_answer);
@@ -159,8 +144,8 @@ class Batch {
     const Answer news = Answer::from(answer);
     ++progress_.done;
     progress_.failed += news.error.empty() ? 0 : 1;
-    progress_.unsettled += news.head.settled ? 0 : 1;
-    in_order_.add(news.head.index / options_.shard.count, answer);
+    progress_.unsettled += news.settled ? 0 : 1;
+    in_order_.add(news.index / options_.shard.count, answer);
   }
 
   void report() {

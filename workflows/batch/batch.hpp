@@ -21,13 +21,13 @@ struct Task {
   Record record{};           ///< It is empty in a batch over a count.
   Limits limits{};           ///< Use these: they carry Ctrl-C and the share of a total time.
   int threads = 1;           ///< It is over 1 when there are fewer tasks than jobs.
-  std::string_view saved{};  ///< An earlier try's line, if there is one to start from.
+  std::string_view saved{};  ///< It is an earlier try's line, if there is one to start from.
 };
 
 struct Reply {
-  /// A JSON object on one line, or nothing. The batch adds `index`. This is what is saved.
+  /// This is what is saved: a JSON object on one line, or nothing. The batch adds `index`.
   std::string line{};
-  /// Any bytes, for the sink alone. See payload.hpp.
+  /// These bytes are for the sink alone. See payload.hpp.
   std::string payload{};
   /// It is false if larger limits might give a better reply. Only such tasks are tried again.
   bool settled = true;
@@ -39,7 +39,7 @@ struct Reply {
 /// batch began, and what they change is lost. An exception or a crash fails that task alone.
 struct Job {
   std::function<Reply(const Task&)> run{};
-  /// The payload of a task that a resumed batch does not run again, made from Task::saved.
+  /// Makes the payload of a task that a resumed batch does not run again, from Task::saved.
   std::function<std::string(const Task&)> recall{};
 };
 
@@ -47,7 +47,7 @@ struct Outcome {
   std::int64_t index = 0;
   std::string_view line{};     ///< It has no newline. A failed task's status is "error".
   std::string_view payload{};  ///< It is empty if the task failed.
-  std::string_view error{};    ///< A failed task's file, line, block and cause.
+  std::string_view error{};    ///< It gives a failed task's file, line, block and cause.
 
   [[nodiscard]] bool failed() const { return !error.empty(); }
 };
@@ -67,7 +67,7 @@ struct BatchProgress {
   std::int64_t done = 0;
   std::int64_t failed = 0;
   std::int64_t unsettled = 0;
-  std::optional<double> share{};  ///< From 0 to 1, if the input's size is known.
+  std::optional<double> share{};  ///< It is from 0 to 1, if the input's size is known.
 };
 
 struct BatchOptions {
@@ -77,13 +77,13 @@ struct BatchOptions {
   Shard shard{};
   std::string output{};  ///< If set, each line is saved there as soon as it is done.
   bool resume = false;   ///< The lines that the output has are kept, and not replaced.
-  /// All that a line depends on besides its record and the limits: the command, the machines as
-  /// JSON, the seed and so on. A batch is resumed only with the same.
+  /// This is all that a line depends on besides its record and the limits: the command, the
+  /// machines as JSON, the seed and so on. A batch is resumed only with the same.
   std::string settings{};
   std::string machine{};            ///< Error lines give this name.
   std::string noun = "block";       ///< Error lines call a record this.
   std::string latency_attribute{};  ///< Every record is given it.
-  /// Called whenever the batch is about to wait, and at least ten times a second.
+  /// It is called whenever the batch is about to wait, and at least ten times a second.
   std::function<void(const BatchProgress&)> on_progress{};
 };
 
@@ -102,7 +102,7 @@ BatchProgress run_batch(std::span<const std::string> paths, const BatchOptions& 
 BatchProgress run_batch(std::int64_t count, const BatchOptions& options, const Job& job,
                         const Sink& sink);
 
-/// The cores that this process may use.
+/// Counts the cores that this process may use.
 int available_cores();
 
 }  // namespace supersched

@@ -10,8 +10,8 @@ namespace supersched {
 struct MergeReport {
   std::int64_t lines = 0;
   std::int64_t failed = 0;   ///< So many of those lines are errors.
-  std::int64_t missing = 0;  ///< Indices below the last that no file has.
-  std::int64_t torn = 0;     ///< Lines that are no JSON, and so left out.
+  std::int64_t missing = 0;  ///< No file has so many of the indices below the last.
+  std::int64_t torn = 0;     ///< So many lines are no JSON, and are left out.
   std::optional<std::int64_t> first_missing{};
 };
 

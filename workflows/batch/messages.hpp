@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "workflows/batch/batch.hpp"
 #include "workflows/batch/payload.hpp"
@@ -10,51 +11,54 @@
 
 namespace supersched {
 
-struct Request {
-  struct Head {
-    std::int64_t index = 0;
-    /// Its file name is at the same address in every worker, but its text has to travel.
-    Record record{};
-    double seconds = 0;  ///< The time limit.
-    int threads = 1;
-    bool recall = false;  ///< The saved line stands, and only its payload is wanted.
-    bool settled = true;  ///< The saved line cannot be improved.
-    Effort tried{};       ///< The saved line had these limits.
-    ShardLink link{};
-  };
+/// Its record's file name is at the same address in every worker, but its texts have to travel.
+struct Request : Task {
+  ShardLink link{};
+  bool recall = false;  ///< The saved line stands, and only its payload is wanted.
+  bool settled = true;  ///< The saved line cannot be improved.
+  Effort tried{};       ///< The saved line had these limits.
 
-  Head head{};
-  std::string_view saved{};
-
-  void append_to(std::string& bytes) const { pack(bytes, head, head.record.text, saved); }
+  void append_to(std::string& bytes) const { pack(bytes, *this, record.text, saved); }
   static Request from(std::string_view bytes) {
     Request request;
-    unpack(bytes, request.head, request.head.record.text, request.saved);
+    unpack(bytes, request, request.record.text, request.saved);
     return request;
   }
 };
 
-struct Answer {
-  struct Head {
-    std::int64_t index = 0;
-    bool save = true;
-    bool settled = true;
-    Effort tried{};
-    double stake = 0;
-  };
+struct Answer : Outcome {
+  bool save = true;
+  bool settled = true;
+  Effort tried{};
+  double stake = 0;
 
-  Head head{};
-  std::string_view line{};
-  std::string_view payload{};
-  std::string_view error{};
-
-  [[nodiscard]] Outcome outcome() const { return {head.index, line, payload, error}; }
-
-  void append_to(std::string& bytes) const { pack(bytes, head, line, payload, error); }
+  void append_to(std::string& bytes) const { pack(bytes, *this, line, payload, error); }
   static Answer from(std::string_view bytes) {
     Answer answer;
-    unpack(bytes, answer.head, answer.line, answer.payload, answer.error);
+    unpack(bytes, answer, answer.line, answer.payload, answer.error);
     return answer;
+  }
+};
+
+/// Requests that travel to a worker together, since one may take less time than a system call.
+struct Chunk {
+  std::string bytes{};
+  std::vector<std::size_t> ends{};
+
+  void add(const Request& request) {
+    request.append_to(bytes);
+    ends.push_back(bytes.size());
+  }
+
+  [[nodiscard]] std::size_t size() const { return ends.size(); }
+  [[nodiscard]] std::string_view operator[](std::size_t k) const {
+    const std::size_t start = k == 0 ? 0 : ends[k - 1];
+    return {bytes.data() + start, ends[k] - start};
+  }
+  [[nodiscard]] Chunk part(std::size_t first, std::size_t last) const {
+    Chunk chunk;
+    for (std::size_t k = first; k < last; ++k) chunk.add(Request::from((*this)[k]));
+    return chunk;
   }
 };
 

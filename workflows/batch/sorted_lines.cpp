@@ -108,7 +108,6 @@ SortedLines::SortedLines(std::span<const File> files,
   std::ranges::make_heap(heap_, Stretch::later);
 }
 
-SortedLines::SortedLines(SortedLines&&) noexcept = default;
 SortedLines::~SortedLines() = default;
 
 void SortedLines::scan(const File& file, const std::function<void(const SavedLine&)>& inspect) {

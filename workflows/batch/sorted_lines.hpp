@@ -19,16 +19,16 @@ class SortedLines {
   /// from it or for a foreign line, gets file and line put before its message.
   explicit SortedLines(std::span<const File> files,
                        const std::function<void(const SavedLine&)>& inspect = {});
-  SortedLines(SortedLines&&) noexcept;
   ~SortedLines();
 
-  /// Of lines with one index it gives the last, unless an earlier one got further. Null at the
-  /// end. The line lasts until the next call. Throws InputError if they are for different inputs.
+  /// Of lines with one index it gives the last, unless an earlier one got further. The line lasts
+  /// until the next call, and is null at the end. Throws InputError if they are for different
+  /// inputs.
   const SavedLine* next();
 
   /// Whether next() will give just what the one file holds.
   [[nodiscard]] bool tidy() const { return tidy_; }
-  /// How many lines were passed over, blank ones aside.
+  /// Counts the lines that were passed over, blank ones aside.
   [[nodiscard]] std::int64_t torn() const { return torn_; }
 
  private:

@@ -25,7 +25,7 @@ struct Effort {
 /// Ties a shard's line to the block before it, which another shard has, so that `merge` can tell
 /// whether the two shards had the same input.
 struct ShardLink {
-  std::uint32_t previous = 0;  ///< The checksum of that block's text.
+  std::uint32_t previous = 0;  ///< This is the checksum of that block's text.
   /// This block was in error and has been changed, so the next one's link may be to its old text.
   bool mended = false;
 };
@@ -40,10 +40,10 @@ struct Stamp {
 
 std::uint32_t checksum(std::string_view text);
 
-/// A line's stamp, if it has one. Throws InputError.
+/// Gives a line's stamp, if it has one. Throws InputError.
 std::optional<Stamp> parse_stamp(std::string_view line);
 
-/// The line as a batch with no shards would have saved it.
+/// Gives the line as a batch with no shards would have saved it.
 std::string without_shard_link(std::string_view line);
 
 /// Appends the job's JSON object to `out`, with the index first and the stamp, if any, last.

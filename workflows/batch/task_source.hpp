@@ -30,7 +30,7 @@ class TaskSource {
       const std::int64_t index = seen_++;
       if (shard_.has(index)) {
         ++given_;
-        return Request{{.index = index, .record = *record, .link = {previous_}}};
+        return Request{{index, *record}, {previous_}};
       }
       if (shard_.has(index + 1)) previous_ = checksum(record->text);
     }
@@ -52,7 +52,7 @@ class TaskSource {
   Shard shard_;
   std::int64_t seen_ = 0;
   std::int64_t given_ = 0;
-  std::uint32_t previous_ = 0;  // The checksum of the record before this shard's next one.
+  std::uint32_t previous_ = 0;  // This is the checksum of the record before this shard's next one.
 };
 
 }  // namespace supersched

@@ -20,7 +20,7 @@
 namespace supersched {
 namespace {
 
-// What a worker tells its parent.
+// A worker tells its parent these.
 constexpr char kChunkDone = 'd';
 constexpr char kBufferFull = 'f';
 
@@ -72,7 +72,7 @@ void keep_freed_memory() {
 
 }  // namespace
 
-Worker::Worker(const Work& work, const std::atomic<bool>& stop) {
+Worker::Worker(TaskRunner& runner) {
   static_assert(std::atomic<Claims>::is_always_lock_free);
   std::array<int, 2> ends{-1, -1};
   ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
@@ -86,7 +86,7 @@ Worker::Worker(const Work& work, const std::atomic<bool>& stop) {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() != parent) ::_exit(0);
   socket_ = std::move(other_end);
-  serve(work, stop);
+  serve(runner);
 }
 
 Worker::~Worker() {
@@ -97,15 +97,15 @@ Worker::~Worker() {
   TEMP_FAILURE_RETRY(::waitpid(process_, nullptr, 0));
 }
 
-void Worker::serve(const Work& work, const std::atomic<bool>& stop) {
+void Worker::serve(TaskRunner& runner) {
   InterruptGuard::ignore_signals();
   keep_freed_memory();
   try {
     std::string answer;
     while (receive_chunk(socket_, chunk_)) {
-      for (std::size_t k = 0; !stop && claim(); ++k) {
+      for (std::size_t k = 0; !runner.cancelled() && claim(); ++k) {
         answer.assign(sizeof(std::size_t), '\0');
-        work(chunk_[k], answer);
+        runner.run(Request::from(chunk_[k]), answer);
         const std::size_t size = answer.size() - sizeof(std::size_t);
         std::memcpy(answer.data(), &size, sizeof size);
         publish(answer);
@@ -163,7 +163,7 @@ Chunk Worker::take_back() {
   return chunk_.part(first, claims.end);
 }
 
-Worker::News Worker::collect(bool readable) {
+Worker::News Worker::collect(bool readable, const OnAnswer& on_answer) {
   char message = 0;
   const bool died = readable && !receive_all(socket_, &message, 1);
   const std::size_t written = exchange_->written;
@@ -173,20 +173,17 @@ Worker::News Worker::collect(bool readable) {
     exchange_->written = collected_ = 0;
     send_all(socket_, &message, 1);
   }
-  if (died) return News::kDied;
-  return message == kChunkDone ? News::kDone : News::kNone;
-}
-
-void Worker::deliver(const std::function<void(std::string_view, std::string_view)>& visit) {
   std::string_view rest = inbox_;
   while (rest.size() >= sizeof(std::size_t)) {
     std::size_t size = 0;
     const std::string_view body = unpack(rest, size);
     if (body.size() < size) break;
-    visit(chunk_[delivered_++], body.substr(0, size));
+    on_answer(chunk_[delivered_++], body.substr(0, size));
     rest = body.substr(size);
   }
   inbox_.erase(0, inbox_.size() - rest.size());
+  if (died) return News::kDied;
+  return message == kChunkDone ? News::kDone : News::kNone;
 }
 
 Chunk Worker::finish() {

@@ -18,20 +18,20 @@
 
 #include "formats/file.hpp"
 #include "models/budget.hpp"
-#include "workflows/batch/chunk.hpp"
 #include "workflows/batch/shared.hpp"
+#include "workflows/batch/task_runner.hpp"
 
 namespace supersched {
 
-/// Runs in a worker, and appends the answer.
-using Work = std::function<void(std::string_view request, std::string& answer)>;
+/// Runs in the parent, in no set order of requests.
+using OnAnswer = std::function<void(std::string_view request, std::string_view answer)>;
 
 class Worker {
  public:
   enum class News : std::uint8_t { kNone, kDone, kDied };
 
-  /// Forks. Once `stop` is set, the worker starts on no further request.
-  Worker(const Work& work, const std::atomic<bool>& stop);
+  /// Forks. Once the runner is cancelled, the worker starts on no further request.
+  explicit Worker(TaskRunner& runner);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker();
@@ -43,16 +43,14 @@ class Worker {
 
   /// Takes the chunk; or leaves it and returns false, if the worker has died while it was idle.
   bool give(Chunk& chunk);
-  /// How many requests take_back() would give.
+  /// Counts the requests that take_back() would give.
   [[nodiscard]] std::size_t spare() const;
   /// Takes back half of the requests that it has not started on.
   Chunk take_back();
 
-  /// Fetches the answers that are new. `readable` says whether descriptor() is.
-  News collect(bool readable);
-  /// Visits each answer collected, with its request.
-  void deliver(const std::function<void(std::string_view, std::string_view)>& visit);
-  /// Call it after kDone or kDied, and deliver(). It frees the worker and gives the requests left.
+  /// Passes on the answers that are new. `readable` says whether descriptor() is.
+  News collect(bool readable, const OnAnswer& on_answer);
+  /// Call it after kDone or kDied. It frees the worker and gives the requests left.
   Chunk finish();
   /// Call it after kDied. It waits for the process.
   std::string cause_of_death();
@@ -71,7 +69,7 @@ class Worker {
   };
 
   static std::size_t spare_among(Claims claims);
-  [[noreturn]] void serve(const Work& work, const std::atomic<bool>& stop);
+  [[noreturn]] void serve(TaskRunner& runner);
   bool claim();
   void publish(std::string_view bytes);
 
@@ -81,7 +79,7 @@ class Worker {
   Chunk chunk_;
   Stopwatch since_given_;
   std::size_t collected_ = 0;  // So many of the shared bytes have been fetched.
-  std::string inbox_;          // Answers collected and not delivered, the last perhaps in part.
+  std::string inbox_;          // It holds the part that has come of the next answer.
   std::size_t delivered_ = 0;  // So many of the chunk's requests have had their answers.
 };
 
