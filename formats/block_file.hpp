@@ -11,7 +11,7 @@
 
 namespace supersched {
 
-/// The block as it is written: it is not validated, and it may have unstated values.
+/// Gives the block as it is written: it is not validated, and it may have unstated values.
 Block parse_stated_block(const Record& record);
 
 /// Whether any of the machine's classes has a latency or an occupancy of its own.
@@ -20,10 +20,11 @@ bool has_class_defaults(const Machine& machine);
 /// Fills in the block's unstated values, and validates it. Throws InputError.
 Block completed(Block block, const Machine& machine);
 
-/// A valid block with nothing unstated, or an InputError.
+/// Gives a valid block with nothing unstated, or an InputError.
 Block parse_block(const Record& record, const Machine& machine = {});
 
-/// What the record calls itself, even if it is no valid block; failing that, its default name.
+/// Gives what the record calls itself, even if it is no valid block; failing that, its default
+/// name.
 std::string record_name(const Record& record);
 
 /// Words a fault as `file:line: block "name": cause`.
@@ -36,7 +37,7 @@ Block parse_block_or_describe(const Record& record, const Machine& machine);
 /// Reads all the blocks at once. The first bad one throws InputError.
 std::vector<Block> read_blocks(std::span<const std::string> paths, const Machine& machine = {});
 
-/// A valid block's record as a line of JSON or as DOT, with no final newline.
+/// Gives a valid block's record as a line of JSON or as DOT, with no final newline.
 std::string convert_block(const Record& record, Format format);
 
 /// Writes one line, with no newline. Fields are left out where parse_block() would give them the

@@ -24,7 +24,7 @@ class File {
   File(std::string path, int flags);
   /// Takes over an open descriptor.
   File(int descriptor, std::string name);
-  /// A new file in the temporary folder, gone once it is closed. Messages call it `name`.
+  /// Gives a new file in the temporary folder, gone once it is closed. Messages call it `name`.
   static File temporary(std::string name);
 
   File(File&& other) noexcept { *this = std::move(other); }

@@ -15,7 +15,7 @@
 namespace supersched {
 namespace {
 
-/// The length of the first of the extensions that the path ends in, in any letter case; or 0.
+/// Gives the length of the first of the extensions that the path ends in, in any letter case; or 0.
 std::size_t extension_among(std::string_view path,
                             std::initializer_list<std::string_view> extensions) {
   for (const std::string_view extension : extensions) {
@@ -105,7 +105,7 @@ void InputFile::read_start() {
   const std::size_t count = read_stored(std::span(stored_).subspan(unread_.size()));
   unread_ = {stored_.data(), unread_.size() + count};
   kind_known_ = count == 0 || unread_.size() >= Decompressor::kMagicBytes;
-  if (kind_known_) decompressor_ = Decompressor::for_stream(unread_);
+  if (kind_known_) decompressor_ = decompressor_for(unread_);
 }
 
 std::size_t InputFile::read_stored(std::span<char> into) {

@@ -15,14 +15,14 @@ namespace supersched {
 
 inline constexpr std::string_view kStandardInput = "-";
 
-/// The path without a final ".gz" or ".zst".
+/// Gives the path without a final ".gz" or ".zst".
 std::string_view without_compression(std::string_view path);
 bool has_dot_extension(std::string_view path);
 
-/// The JSON and DOT files at or below a folder, sorted by path. Hidden ones are left out.
+/// Gives the JSON and DOT files at or below a folder, sorted by path. Hidden ones are left out.
 std::vector<std::string> files_below(const std::string& folder);
 
-/// The paths, with each folder replaced by the files below it.
+/// Gives the paths, with each folder replaced by the files below it.
 /// Throws InputError if a path does not exist, or a folder has no such file.
 std::vector<std::string> input_files(std::span<const std::string> paths);
 

@@ -14,11 +14,12 @@ struct JsonLayout {
   bool line_by_line = false;  ///< The record before it was one line.
 };
 
-/// The length of the record, sound or broken, that `text` starts with. Nothing if that takes more
-/// text to tell, which it never does when the text is `complete`.
+/// Gives the length of the record, sound or broken, that `text` starts with. It gives nothing
+/// if that takes more text to tell, which it never does when the text is `complete`.
 std::optional<std::size_t> json_extent(std::string_view text, bool complete, JsonLayout layout);
 
-/// The length of a line of JSON Lines, without its newline, if a quick scan shows that it is one.
+/// Gives the length of a line of JSON Lines, without its newline, if a quick scan shows that it is
+/// one.
 std::optional<std::size_t> json_line_extent(std::string_view text);
 
 }  // namespace supersched

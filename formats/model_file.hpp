@@ -17,7 +17,7 @@ LearnedModel parse_model(const Record& record);
 /// Reads a file that `train` or `tune` wrote, and names it by its path. Throws InputError.
 Heuristic load_heuristic(const std::string& path);
 
-/// The built-in heuristic of that name, or else the one in that file.
+/// Gives the built-in heuristic of that name, or else the one in that file.
 /// Throws InputError, naming the built-in ones, if it is neither.
 Heuristic find_heuristic(const std::string& name_or_path);
 

@@ -10,7 +10,7 @@ namespace supersched {
 
 inline constexpr std::string_view kStandardOutput = "-";
 
-/// The absolute path of the file that writing to `path` reaches, which need not exist yet.
+/// Gives the absolute path of the file that writing to `path` reaches, which need not exist yet.
 std::filesystem::path link_target(const std::string& path);
 
 /// Whether the path is a pipe, a device or this process's standard output. Those are written to,

@@ -24,9 +24,9 @@ struct Record {
 
   /// Gives "file:line", to begin a message with.
   [[nodiscard]] std::string place() const;
-  /// The file's name, without folder and extensions.
+  /// Gives the file's name, without folder and extensions.
   [[nodiscard]] std::string_view default_group() const;
-  /// The default group and the position, as in "zlib#3".
+  /// Gives the default group and the position, as in "zlib#3".
   [[nodiscard]] std::string default_name() const;
 };
 

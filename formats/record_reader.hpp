@@ -30,9 +30,9 @@ class RecordReader {
   std::optional<Record> next(bool wait = true);
 
   [[nodiscard]] bool ended() const { return current_ == files_.size(); }
-  /// The pipe that next() would have to wait for.
+  /// Gives the pipe that next() would have to wait for.
   [[nodiscard]] int descriptor() const;
-  /// The share of the input's bytes read so far; nothing if there is a pipe among the files.
+  /// Gives the share of the input's bytes read so far; nothing if there is a pipe among the files.
   [[nodiscard]] std::optional<double> share_read() const;
 
  private:
@@ -48,7 +48,7 @@ void for_each_record(std::span<const std::string> paths,
                      const std::function<void(const Record&)>& visit,
                      TopArray arrays = TopArray::kListOfRecords);
 
-/// The same for a file that must hold exactly one record.
+/// Does the same for a file that must hold exactly one record.
 void read_only_record(const std::string& path, const std::function<void(const Record&)>& visit);
 
 }  // namespace supersched
