@@ -10,9 +10,7 @@
 #include "models/input_error.hpp"
 #include "solver/label_block.hpp"
 #include "workflows/batch/payload.hpp"
-#include "workflows/labels/label_csv.hpp"
-#include "workflows/labels/label_json.hpp"
-#include "workflows/labels/label_tally.hpp"
+#include "workflows/labels/label_output.hpp"
 
 namespace supersched::cli {
 namespace {

@@ -3,8 +3,7 @@
 #include "cli/terminal.hpp"
 #include "learning/tree_text.hpp"
 #include "models/input_error.hpp"
-#include "workflows/training/train_network.hpp"
-#include "workflows/training/train_tree.hpp"
+#include "workflows/training/trainers.hpp"
 
 namespace supersched::cli {
 namespace {
@@ -48,26 +47,18 @@ class TrainCommand final : public Command {
     ProgressBar bar;
     const TrainingRun run{arguments_.batch.jobs, limits_, arguments_.selection.seed,
                           [&](double share, std::string_view stage) { bar.show(share, stage); }};
-    model_ == "tree" ? run_tree(set, run) : run_network(set, run);
+    const auto [model, tables] =
+        model_ == "tree" ? train_tree(set, tree_, run) : train_network(set, rounds_, run);
+    for (const Table& table : tables) print_line(to_terminal(table));
+    const auto* const tree = std::get_if<SharedTree>(&model);
+    if (tree != nullptr)
+      print_line("The tree, for an instruction i and the best so far, j\n" + tree_as_rules(**tree));
+    arguments_.save(model, set);
+    if (tree != nullptr && !cpp_.empty()) write_file(cpp_, tree_as_cpp(**tree));
     return ExitStatus::kSuccess;
   }
 
  private:
-  void run_tree(const TrainingSet& set, const TrainingRun& run) const {
-    const TrainedTree trained = train_tree(set, tree_, run);
-    const DecisionTree& tree = trained.tree;
-    for (const Table& table : trained.tables) print_line(to_terminal(table));
-    print_line("The tree, for an instruction i and the best so far, j\n" + tree_as_rules(tree));
-    arguments_.save(std::make_shared<const DecisionTree>(tree), set);
-    if (!cpp_.empty()) write_file(cpp_, tree_as_cpp(tree));
-  }
-
-  void run_network(const TrainingSet& set, const TrainingRun& run) const {
-    const TrainedNetwork trained = train_network(set, rounds_, run);
-    print_line(to_terminal(trained.rounds));
-    arguments_.save(trained.network, set);
-  }
-
   LearningArguments arguments_;
   std::string model_ = "tree";
   Limits limits_{.work = 3000};

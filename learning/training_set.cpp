@@ -7,7 +7,6 @@
 
 #include "formats/block_file.hpp"
 #include "formats/record_reader.hpp"
-#include "learning/draw.hpp"
 #include "models/input_error.hpp"
 
 namespace supersched {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "formats/record.hpp"
+#include "learning/draw.hpp"
 #include "models/problem.hpp"
 
 namespace supersched {
@@ -16,7 +17,7 @@ struct TrainingSelection {
   int most_instructions = 200;
   int most_blocks = 20'000;  ///< Of more than this many, a uniform random sample is taken.
   std::uint64_t seed = 1;
-  std::string latency_attribute{};  ///< The DOT attribute that holds latencies, if one is named.
+  std::string latency_attribute{};  ///< This DOT attribute holds latencies, if one is named.
 };
 
 /// Each block on each machine is a case. Cases are numbered from 0, in the order of the input.
@@ -57,5 +58,9 @@ class TrainingSet {
   std::int64_t eligible_ = 0;
   std::int64_t too_large_ = 0;
 };
+
+/// Gives the graph as another program or profile might have it: with other exit weights, and a few
+/// instructions slower, serializing or not pipelined. A block with pins keeps all but its weights.
+Block vary_block(Block block, Draw& draw);
 
 }  // namespace supersched

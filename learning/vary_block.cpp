@@ -1,6 +1,7 @@
-#include "learning/vary_block.hpp"
 
 #include <algorithm>
+
+#include "learning/training_set.hpp"
 
 namespace supersched {
 namespace {

@@ -13,11 +13,11 @@ namespace supersched {
 /// no side exit, and they are equally likely. A basic block is left as it is.
 void apply_exit_policy(Block& block, double percent);
 
-/// For each side exit of a superblock, the chance that it is taken once it is reached; 0 if it is
-/// never reached.
+/// Gives for each side exit of a superblock the chance that it is taken once it is reached, or 0 if
+/// it is never reached.
 std::vector<double> side_exit_chances(const Block& block);
 
-/// The inverse: replaces a superblock's weights with those that the chances give.
+/// This is the inverse: it replaces a superblock's weights with those that the chances give.
 void set_side_exit_chances(Block& block, std::span<const double> chances);
 
 }  // namespace supersched

@@ -1,5 +1,3 @@
-#include "workflows/labels/label_csv.hpp"
-
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -8,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "solver/labels/replay.hpp"
-#include "workflows/output/table.hpp"
+#include "workflows/labels/label_output.hpp"
 
 namespace supersched {
 namespace {
@@ -25,7 +23,7 @@ void append_number(std::string& text, double value) {
                                    : std::to_chars(first, last, value).ptr);
 }
 
-/// A comma and 1 for optimal, 0 for non-optimal or nothing.
+/// Gives a comma and 1 for optimal, 0 for non-optimal or nothing.
 std::string_view label_field(Label label) {
   if (label == Label::kUnknown) return ",";
   return label == Label::kOptimal ? ",1" : ",0";

@@ -1,5 +1,3 @@
-#include "workflows/labels/label_json.hpp"
-
 #include <cmath>
 #include <limits>
 
@@ -7,6 +5,7 @@
 
 #include "formats/json.hpp"
 #include "formats/result_file.hpp"
+#include "workflows/labels/label_output.hpp"
 
 namespace supersched {
 namespace {

@@ -1,8 +1,8 @@
-#include "workflows/labels/label_tally.hpp"
-
 #include <algorithm>
 
 #include <fmt/format.h>
+
+#include "workflows/labels/label_output.hpp"
 
 namespace supersched {
 namespace {

@@ -1,8 +1,7 @@
-#include "workflows/training/train_network.hpp"
 
 #include "learning/rollout.hpp"
-#include "learning/vary_block.hpp"
 #include "models/input_error.hpp"
+#include "workflows/training/trainers.hpp"
 
 namespace supersched {
 namespace {
@@ -10,13 +9,9 @@ namespace {
 constexpr int kEpochsPerRound = 2;
 constexpr int kLastEpochs = 16;
 
-Cell percent_cell(std::int64_t part, std::int64_t whole) {
-  return Cell::number(100.0 * static_cast<double>(part) / static_cast<double>(whole), 2);
-}
-
 }  // namespace
 
-TrainedNetwork train_network(const TrainingSet& set, int rounds, const TrainingRun& run) {
+Trained train_network(const TrainingSet& set, int rounds, const TrainingRun& run) {
   const auto network = std::make_shared<Network>(random_network(run.seed));
   Table table{.title = "Rounds of training",
               .columns = {"round", "decisions", "kept", "accuracy %", "non-optimal blocks %"},
@@ -47,17 +42,19 @@ TrainedNetwork train_network(const TrainingSet& set, int rounds, const TrainingR
       throw InputError(
           "no ready list has both an optimal and a non-optimal choice: give more blocks");
     }
-    table.rows.push_back(
-        {round + 1, total.decisions, examples.size() - earlier,
-         first ? Cell::number({}, 2)
-               : percent_cell(total.decisions - total.mistakes, total.decisions),
-         first ? Cell::number({}, 2) : percent_cell(total.missed_blocks, total.solved_blocks)});
+    const auto percent = [&](std::int64_t part, std::int64_t whole) {
+      const double value = 100.0 * static_cast<double>(part) / static_cast<double>(whole);
+      return Cell::number(first ? std::nullopt : std::optional(value), 2);
+    };
+    table.rows.push_back({round + 1, total.decisions, examples.size() - earlier,
+                          percent(total.decisions - total.mistakes, total.decisions),
+                          percent(total.missed_blocks, total.solved_blocks)});
     fit(*network, examples,
         {.epochs = round + 1 < rounds ? kEpochsPerRound : kLastEpochs,
          .seed = run.seed + round,
          .on_progress = run.stage("fitting", 2 * round + 1, 2 * rounds)});
   }
-  return {network, std::move(table)};
+  return {network, {std::move(table)}};
 }
 
 }  // namespace supersched

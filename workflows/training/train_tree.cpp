@@ -1,4 +1,3 @@
-#include "workflows/training/train_tree.hpp"
 
 #include <algorithm>
 #include <map>
@@ -9,6 +8,7 @@
 
 #include "models/input_error.hpp"
 #include "solver/label_block.hpp"
+#include "workflows/training/trainers.hpp"
 
 namespace supersched {
 namespace {
@@ -98,8 +98,7 @@ Table levels_table(const LearnedTree& learned, std::string note) {
 
 }  // namespace
 
-TrainedTree train_tree(const TrainingSet& set, const TreeTraining& options,
-                       const TrainingRun& run) {
+Trained train_tree(const TrainingSet& set, const TreeTraining& options, const TrainingRun& run) {
   const std::set<std::string> held = validation_groups_of(set, options);
   PairValues training;
   PairValues validation;
@@ -137,7 +136,8 @@ TrainedTree train_tree(const TrainingSet& set, const TreeTraining& options,
       training.size() / feature_names().size(), validation.size() / feature_names().size(),
       held.empty() ? "every fourth block, as there is only one group"
                    : fmt::to_string(fmt::join(held, ", ")));
-  return {learned.tree, {features_table(learned), levels_table(learned, note)}};
+  return {std::make_shared<const DecisionTree>(learned.tree),
+          {features_table(learned), levels_table(learned, note)}};
 }
 
 }  // namespace supersched
