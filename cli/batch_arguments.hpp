@@ -16,7 +16,7 @@ namespace supersched::cli {
 /// The policy is a percentage. At 100, no exit but the first would have any weight.
 inline constexpr double kLargestExitPolicy = 99.999;
 
-/// A checksum of the file's content, for a batch's settings. It is empty if there is no such file.
+/// Gives a checksum of the file for a batch's settings, or nothing if there is no such file.
 std::string fingerprint(const std::string& path);
 
 struct BatchArguments {
@@ -34,7 +34,7 @@ struct BatchArguments {
   std::string shard;
   std::optional<double> exit_policy;
   std::string latency_attribute;
-  std::string noun = "block";  ///< What messages call a record.
+  std::string noun = "block";  ///< Messages call a record this.
   bool gives_verdict = false;  ///< The command judges its input, so it fails if there is none.
 
   /// Declares FILE... and --jobs, and for blocks --latency-attribute.
@@ -57,9 +57,9 @@ struct BatchArguments {
   [[nodiscard]] const std::vector<Machine>& machines() const;
   [[nodiscard]] const Machine& machine() const { return machines().front(); }
   [[nodiscard]] Limits limits() const;
-  /// The task's block on machine(), with the exit policy, if any, applied.
+  /// Reads the task's block on machine(), with the exit policy, if any, applied.
   [[nodiscard]] Block read_block(const Task& task) const;
-  /// All that a saved line depends on. `settings` is the command's name and those of its own
+  /// Gives all that a saved line depends on. `settings` is the command's name and those of its own
   /// options that change a line, and the machines and the shared options are added to it.
   [[nodiscard]] std::string full_settings(std::string settings,
                                           std::span<const Machine> machines) const;

@@ -29,13 +29,20 @@ class Command {
 struct CommandInfo {
   std::string_view name;
   std::string_view summary;   ///< It is one line, with no full stop.
-  std::string_view examples;  ///< Command lines, each after a line of "# comment".
+  std::string_view examples;  ///< They are command lines, each after a line of "# comment".
   std::unique_ptr<Command> (*make)() = nullptr;
 };
 
 /// A command with its options, which point into it.
 struct DeclaredCommand {
-  explicit DeclaredCommand(const CommandInfo& info);
+  explicit DeclaredCommand(const CommandInfo& info) : command(info.make()) {
+    command->declare(options);
+    const auto writes = [](const Option& option) { return option.output.has_value(); };
+    if (options.find("--overwrite") == nullptr && std::ranges::any_of(options.all(), writes)) {
+      options.add("--overwrite", overwrite,
+                  "Replace an output file whatever it holds, unless it is an input");
+    }
+  }
 
   std::unique_ptr<Command> command;
   Options options;
@@ -43,7 +50,13 @@ struct DeclaredCommand {
 };
 
 /// They are sorted by name.
-std::vector<CommandInfo>& all_commands();
+inline std::vector<CommandInfo>& all_commands() {
+  static std::vector<CommandInfo> commands;
+  return commands;
+}
+
+/// Runs the command that the arguments call, or prints help. Throws InputError for a wrong call.
+ExitStatus run_command_line(int argc, const char* const* argv);
 
 template <class Kind>
 struct Registration {

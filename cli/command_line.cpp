@@ -1,4 +1,3 @@
-#include "cli/command_line.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -8,6 +7,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "cli/command.hpp"
 #include "cli/manual.hpp"
 #include "cli/output_files.hpp"
 #include "cli/terminal.hpp"

@@ -1,7 +1,7 @@
 #include <csignal>
 #include <new>
 
-#include "cli/command_line.hpp"
+#include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "models/input_error.hpp"
 #include "workflows/batch/batch.hpp"

@@ -60,7 +60,7 @@ struct Option {
 
   /// Sets the variable from the command line's words. Throws InputError.
   void assign(const std::vector<std::string>& words) const;
-  /// The help, with the choices and the default.
+  /// Gives the help, with the choices and the default.
   [[nodiscard]] std::string description() const;
 
   [[nodiscard]] bool is_flag() const { return std::holds_alternative<bool*>(target); }

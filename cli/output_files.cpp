@@ -55,7 +55,7 @@ bool is_of_kind(OutputKind kind, std::string_view head) {
   return false;
 }
 
-/// The paths that an option names, if its values are files, machines or heuristics.
+/// Lists the paths that an option names, if its values are files, machines or heuristics.
 std::vector<std::string> paths_in(const Option& option) {
   std::string value = option.positional() ? option.usage : option.value_name();
   value = value.substr(0, value.find("..."));
