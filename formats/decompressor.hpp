@@ -27,10 +27,10 @@ class Decompressor {
   /// Uses up some of `input`, and tells how much of `output` it filled. Throws InputError.
   virtual std::size_t step(std::string_view& input, std::span<char> output) = 0;
   /// Whether the stream may end here.
-  [[nodiscard]] bool complete() const { return at_frame_end; }
+  [[nodiscard]] bool complete() const { return at_frame_end_; }
 
  protected:
-  bool at_frame_end = false;
+  bool at_frame_end_ = false;
 };
 
 class GzipStream final : public Decompressor {
@@ -42,14 +42,14 @@ class GzipStream final : public Decompressor {
   ~GzipStream() override { inflateEnd(&stream_); }
 
   std::size_t step(std::string_view& input, std::span<char> output) override {
-    if (at_frame_end) inflateReset(&stream_);  // Files may be joined with cat.
+    if (at_frame_end_) inflateReset(&stream_);  // Files may be joined with cat.
     stream_.next_in = reinterpret_cast<const Bytef*>(input.data());
     stream_.avail_in = static_cast<uInt>(input.size());
     stream_.next_out = reinterpret_cast<Bytef*>(output.data());
     stream_.avail_out = static_cast<uInt>(output.size());
     const int status = inflate(&stream_, Z_NO_FLUSH);
-    at_frame_end = status == Z_STREAM_END;
-    if (!at_frame_end && status != Z_OK && status != Z_BUF_ERROR) {
+    at_frame_end_ = status == Z_STREAM_END;
+    if (!at_frame_end_ && status != Z_OK && status != Z_BUF_ERROR) {
       throw InputError(fmt::format("broken gzip data: {}", zError(status)));
     }
     input.remove_prefix(input.size() - stream_.avail_in);
@@ -74,7 +74,7 @@ class ZstdStream final : public Decompressor {
     if (ZSTD_isError(status) != 0) {
       throw InputError(fmt::format("broken zstd data: {}", ZSTD_getErrorName(status)));
     }
-    at_frame_end = status == 0;
+    at_frame_end_ = status == 0;
     input.remove_prefix(from.pos);
     return to.pos;
   }

@@ -13,10 +13,11 @@ TEST_CASE("no deduction cuts off the known optimum of a real hard block, on any 
   for (const std::string name : {"ideal-1", "ideal-2", "ideal-4", "ideal-6", "realistic-1",
                                  "realistic-2", "realistic-4", "realistic-6"}) {
     const Machine& machine = *find_builtin_machine(name);
-    const std::string folder = SUPERSCHED_SOURCE_DIR "/instances/";
-    const ResultFile optima(folder + "hard-optima/" + name + ".jsonl.zst", name);
+    const std::string file = name + ".jsonl.zst";
+    const ResultFile optima(SUPERSCHED_SOURCE_DIR "/instances/hard-optima/" + file, name);
+    const std::vector paths{SUPERSCHED_SOURCE_DIR "/instances/hard/" + file};
     Index index = 0;
-    for (const Block& block : read_blocks(std::vector{folder + "hard/" + name + ".jsonl.zst"})) {
+    for (const Block& block : read_blocks(paths)) {
       const std::optional<ResultLine> optimum = optima.find(index++, block.name);
       if (!optimum || block.instructions.size() > 400) continue;
       INFO(name, " ", block.name);
