@@ -1,7 +1,5 @@
 #include "cli/manual.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "cli/command.hpp"

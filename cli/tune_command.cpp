@@ -3,7 +3,7 @@
 #include "cli/learning_arguments.hpp"
 #include "cli/terminal.hpp"
 #include "heuristics/learned/spread.hpp"
-#include "learning/tune_polynomial.hpp"
+#include "learning/genitor.hpp"
 #include "workflows/output/table.hpp"
 
 namespace supersched::cli {

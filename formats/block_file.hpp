@@ -31,7 +31,7 @@ std::string record_name(const Record& record);
 std::string describe_fault(const Record& record, std::string_view cause,
                            std::string_view noun = "block");
 
-/// As parse_block(), but the message of its InputError is that of describe_fault().
+/// It is like parse_block(), but the message of its InputError is that of describe_fault().
 Block parse_block_or_describe(const Record& record, const Machine& machine);
 
 /// Reads all the blocks at once. The first bad one throws InputError.

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "formats/decompressor.hpp"
@@ -19,10 +19,8 @@ namespace {
 std::size_t extension_among(std::string_view path,
                             std::initializer_list<std::string_view> extensions) {
   for (const std::string_view extension : extensions) {
-    const std::size_t size = extension.size();
-    if (path.size() >= size && ::strncasecmp(&path[path.size() - size], &extension[0], size) == 0) {
-      return size;
-    }
+    if (boost::algorithm::iends_with(path, extension, std::locale::classic()))
+      return extension.size();
   }
   return 0;
 }

@@ -36,7 +36,7 @@ class Json {
   Json() = default;
   Json(Handle handle, std::string_view name) : handle_(handle), name_(name) {}
 
-  /// The key of its field. An array's items have the array's.
+  /// Gives the key of its field. An array's items have the array's.
   [[nodiscard]] std::string_view name() const { return name_; }
 
   [[nodiscard]] bool is_null() const;
@@ -54,11 +54,11 @@ class Json {
   [[nodiscard]] JsonRange<false> items() const;
   [[nodiscard]] JsonRange<true> fields() const;
   [[nodiscard]] std::vector<std::int32_t> integers() const;
-  /// An object's field, unless it is missing or null. Its other fields are not looked at.
+  /// Gives an object's field, unless it is missing or null. Its other fields are not looked at.
   [[nodiscard]] std::optional<Json> find(std::string_view key) const;
   /// Gives a field that is required, and refuses a missing one.
   [[nodiscard]] Json at(std::string_view key) const;
-  /// A Boolean field, which is false if it is missing.
+  /// Gives a Boolean field, which is false if it is missing.
   [[nodiscard]] bool flag(std::string_view key) const;
 
   /// Writes the value as JSON on one line.
@@ -103,7 +103,7 @@ class FieldNames {
  public:
   explicit FieldNames(std::span<const std::string_view> valid) : valid_(valid) {}
 
-  /// The field's place among them. Refuses an unknown one, naming the valid ones, and a repeat.
+  /// Gives the field's place. It refuses an unknown one, naming the valid ones, and a repeat.
   std::size_t admit(const Json& field);
 
  private:

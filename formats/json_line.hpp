@@ -44,7 +44,7 @@ std::string quoted_excerpt(std::string_view text);
 /// Writes the shortest text that reads back exactly, or null if the number is not finite.
 std::string json_number(double number);
 
-/// A JSON array of `write(item)`, which gives JSON text, for each item.
+/// Writes a JSON array of `write(item)`, which gives JSON text, for each item.
 template <class Items, class Write>
 std::string json_array(const Items& items, Write write) {
   std::string text = "[";
@@ -55,7 +55,7 @@ std::string json_array(const Items& items, Write write) {
   return text += ']';
 }
 
-/// The same for an object, where `name` gives an item's key.
+/// Does the same for an object, where `name` gives an item's key.
 template <class Items, class Name, class Write>
 std::string json_object(const Items& items, Name name, Write write) {
   std::string text = json_array(items, [&](const auto& item) {

@@ -153,19 +153,17 @@ LearnedModel parse_model(const Record& record) {
   return models.front();
 }
 
-Heuristic load_heuristic(const std::string& path) {
-  LearnedModel model;
-  read_only_record(path, [&](const Record& record) { model = parse_model(record); });
-  return {path, "a learned heuristic",
-          [model](const Problem& problem) { return model_chooser(model, problem); }};
-}
-
 Heuristic find_heuristic(const std::string& name_or_path) {
   const std::vector<std::string> names = builtin_heuristic_names();
   if (std::ranges::count(names, name_or_path) > 0) return builtin_heuristic(name_or_path);
-  if (std::filesystem::exists(name_or_path)) return load_heuristic(name_or_path);
-  throw InputError(fmt::format("no heuristic or file is called '{}'; the built-in ones are {}",
-                               name_or_path, fmt::join(names, ", ")));
+  if (!std::filesystem::exists(name_or_path)) {
+    throw InputError(fmt::format("no heuristic or file is called '{}'; the built-in ones are {}",
+                                 name_or_path, fmt::join(names, ", ")));
+  }
+  LearnedModel model;
+  read_only_record(name_or_path, [&](const Record& record) { model = parse_model(record); });
+  return {name_or_path, "a learned heuristic",
+          [model](const Problem& problem) { return model_chooser(model, problem); }};
 }
 
 }  // namespace supersched

@@ -14,11 +14,8 @@ std::string model_to_json(const LearnedModel& model, const std::string& origin);
 /// Throws InputError.
 LearnedModel parse_model(const Record& record);
 
-/// Reads a file that `train` or `tune` wrote, and names it by its path. Throws InputError.
-Heuristic load_heuristic(const std::string& path);
-
-/// Gives the built-in heuristic of that name, or else the one in that file.
-/// Throws InputError, naming the built-in ones, if it is neither.
+/// Gives the built-in heuristic of that name, or else the one that `train` or `tune` wrote to that
+/// file. Throws InputError, naming the built-in ones, if it is neither.
 Heuristic find_heuristic(const std::string& name_or_path);
 
 }  // namespace supersched

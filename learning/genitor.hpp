@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "heuristics/learned/polynomial.hpp"
+#include "learning/training_set.hpp"
 
 namespace supersched {
 
@@ -31,5 +32,9 @@ struct Evolution {
 
 Evolution evolve(const GenitorOptions& options,
                  const std::function<double(const Polynomial&)>& cost_of);
+
+/// Evolves polynomials with the mean cost of their schedules as fitness, so no labels are needed.
+Evolution tune_polynomial(const TrainingSet& set, const GenitorOptions& options, int threads,
+                          const std::function<void(double share)>& on_progress);
 
 }  // namespace supersched

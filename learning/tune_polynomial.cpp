@@ -1,8 +1,9 @@
-#include "learning/tune_polynomial.hpp"
-
+// Tunes the weights of a polynomial to a training set, by GENITOR.
 #include <algorithm>
 #include <numeric>
 #include <thread>
+
+#include "learning/genitor.hpp"
 
 namespace supersched {
 namespace {

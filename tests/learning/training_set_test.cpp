@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "formats/machine_file.hpp"
-#include "learning/tune_polynomial.hpp"
+#include "learning/genitor.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/scratch_folder.hpp"
 

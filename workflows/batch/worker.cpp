@@ -1,6 +1,5 @@
 #include "workflows/batch/worker.hpp"
 
-#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstring>

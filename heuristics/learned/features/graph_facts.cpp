@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "heuristics/dhasy_priority.hpp"
-#include "heuristics/learned/features/resource_distance.hpp"
 
 namespace supersched {
 namespace {

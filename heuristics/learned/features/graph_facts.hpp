@@ -18,13 +18,25 @@ struct ExitPath {
   Index exit;      ///< This indexes Problem::exits.
   Cycle latency;   ///< The thesis calls this the critical-path distance.
   Cycle arcs;      ///< Its path length is the most edges on any path.
-  Cycle resource;  ///< Its resource-based distance is in resource_distance.hpp.
+  Cycle resource;  ///< This is its resource_distance().
 };
 
 struct ExitPaths {
   Index descendants = 0;
   std::vector<ExitPath> exits{};  ///< The path to the last exit comes last.
 };
+
+/// Gives the least distance from a node to an exit that the units allow. Of the node's
+/// `descendants`, those before the exit that share a unit need r1 cycles until the first can issue,
+/// r2 to issue them all and r3 from the last to the exit. Up to three are left out where that gives
+/// more. The issue slots count as one more unit.
+///
+/// The thesis's formula is r1 + r2 + r3, but its worked table has one less, as we do: issuing in
+/// r2 cycles spans a distance of r2 - 1.
+///
+/// `heads` are distances from the node and `tails` to the exit, negative where there is no path.
+Cycle resource_distance(const Problem& problem, std::span<const Index> descendants,
+                        std::span<const Cycle> heads, std::span<const Cycle> tails);
 
 double total_latency(std::span<const Arc> arcs);
 

@@ -1,9 +1,10 @@
-#include "heuristics/learned/features/resource_distance.hpp"
-
+// Russell's resource-based distance (section 4.2 of the thesis).
 #include <algorithm>
 #include <array>
 #include <utility>
 #include <vector>
+
+#include "heuristics/learned/features/graph_facts.hpp"
 
 namespace supersched {
 namespace {

@@ -4,10 +4,17 @@
 #include <span>
 #include <vector>
 
-#include "heuristics/learned/network/exit_tails.hpp"
 #include "heuristics/learned/network/placement.hpp"
 
 namespace supersched {
+
+struct Reach {
+  Cycle tail = -kNever;  ///< It is negative if the node does not precede the exit.
+  Cycle depth = 0;       ///< In this many cycles of its longest chain, nothing can serialize.
+};
+
+/// Gives each node's distance to the exit, with resources counted.
+std::vector<Reach> reaches_to(const Workload& workload, Index exit);
 
 /// What the instructions that are scheduled take of the resources, from the current cycle on.
 struct CycleLoad {

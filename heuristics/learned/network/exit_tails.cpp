@@ -1,6 +1,10 @@
-#include "heuristics/learned/network/exit_tails.hpp"
-
+// Each instruction's distance to one exit, with resources counted.
+//
+// It is Langevin and Cerny's recursion, cut down to look at only the nearest 64 instructions, so
+// that it takes linear time. Like all in this folder it feeds a heuristic, and proves nothing.
 #include <bit>
+
+#include "heuristics/learned/network/exit_load.hpp"
 
 namespace supersched {
 namespace {

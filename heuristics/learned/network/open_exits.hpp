@@ -24,7 +24,6 @@ class OpenExits {
   explicit OpenExits(const Problem& problem);
   OpenExits(const OpenExits&) = delete;
   OpenExits& operator=(const OpenExits&) = delete;
-  ~OpenExits() = default;
 
   /// Turns to the state's exits. Their tails are then right.
   void watch(const ListState& state);

@@ -1,7 +1,6 @@
 // Cuts a ready list down to the few choices that are worth weighing. Most decisions end here.
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <vector>
 
