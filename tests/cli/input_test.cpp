@@ -100,6 +100,16 @@ TEST_CASE("a verdict on no blocks is a failure") {
   }
 }
 
+TEST_CASE("other work on no blocks says so, and lets a pipeline go on") {
+  const Sandbox box;
+  for (const std::string command : {"solve", "bound", "label", "schedule --heuristic dhasy"}) {
+    const Run run = box.run("echo | supersched " + command + " - -m ideal-1 --json");
+    CHECK(run.status == 0);
+    CHECK(run.out.empty());
+    CHECK(contains(run.err, "the input has no blocks"));
+  }
+}
+
 TEST_CASE("a block that is piped in is answered before the pipe is closed") {
   const Run run = Sandbox().run(R"(
       coproc supersched solve - -m realistic-4 --json

@@ -134,6 +134,7 @@ TEST_CASE("results that do not belong together are not merged") {
            {"odd other.third", "at index 0, for different blocks"},
            {"odd other.even", "odd and other.even are shards of different inputs"},
            {"odd edited.even", "different inputs, which differ at index 100"},
+           {R"(<(tr "\n" "\r" < plain))", "each needs a line, ended by a line feed"},
            {"/dev/null", "the files hold no results"}}) {
     for (const char* output : {"", " -o merged"}) {
       const Run run = box.run("supersched merge " + files + output);

@@ -65,7 +65,11 @@ MergeReport merge_lines(std::span<const File> files, OutputFile* merged) {
     report.failed += line->failed ? 1 : 0;
     if (merged != nullptr) merged->write_line(without_shard_link(line->text));
   }
-  if (report.lines == 0) throw InputError("the files hold no results");
+  if (report.lines == 0) {
+    throw InputError(report.torn == 0
+                         ? "the files hold no results"
+                         : "no line is one whole result: each needs a line, ended by a line feed");
+  }
   return report;
 }
 
