@@ -18,7 +18,8 @@ class ExtractCommand final : public Command {
  public:
   void declare(Options& options) override {
     options.add("FILE...", files_, "LLVM IR or bitcode, or - for standard input").required();
-    options.add("--cpu C", cpu_, "The CPU, as -mcpu names it (default: the one it was compiled for)");
+    options.add("--cpu C", cpu_,
+                "The CPU, as -mcpu names it (default: the one it was compiled for)");
     options.add("--stage S", stage_, "Before or after register allocation").one_of({"pre", "post"});
     options
         .add("--machine-output FILE", machine_path_,
@@ -30,13 +31,14 @@ class ExtractCommand final : public Command {
 
   ExitStatus run() override {
     refuse_wrong_files();
-    const extract::Settings settings{
-        .cpu = cpu_,
-        .stage = stage_ == "pre" ? extract::Stage::kBeforeAllocation : extract::Stage::kAfterAllocation,
-        .own_classes = !machine_path_.empty()};
+    const extract::Settings settings{.cpu = cpu_,
+                                     .stage = stage_ == "pre" ? extract::Stage::kBeforeAllocation
+                                                              : extract::Stage::kAfterAllocation,
+                                     .own_classes = !machine_path_.empty()};
     std::deque<extract::Extraction> running;
     bool succeeded = true;
-    for (auto next = files_.begin(); next != files_.end() || !running.empty(); running.pop_front()) {
+    for (auto next = files_.begin(); next != files_.end() || !running.empty();
+         running.pop_front()) {
       while (next != files_.end() && count_of(running) < batch_.jobs) {
         running.emplace_back(*next++, settings);
       }

@@ -18,7 +18,8 @@ enum class Stage : std::uint8_t { kBeforeAllocation, kAfterAllocation };
 struct Settings {
   std::string cpu{};  ///< If it is empty, each function has the one that it was compiled for.
   Stage stage = Stage::kBeforeAllocation;
-  bool own_classes = false;  ///< The classes are those of the CPU's machine, and not the usual five.
+  bool own_classes =
+      false;  ///< The classes are those of the CPU's machine, and not the usual five.
 };
 
 /// What a file gave, besides its functions.

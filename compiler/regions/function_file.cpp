@@ -164,7 +164,7 @@ class FunctionReader {
   Operation read_operation(const Json& object) {
     const JsonObject fields(
         object, {"op", "class", "latency", "occupancy", "serializing", "kind", "alias", "defs",
-                 "uses", "cycle", "type", "branch", "volatile", "fixed"});
+                 "uses", "cycle", "type", "branch", "volatile", "fixed", "forwarded"});
     Operation operation{.defs = read_registers(fields.find("defs")),
                         .uses = read_registers(fields.find("uses"))};
     if (const auto kind = fields.find("kind")) operation.kind = read_operation_kind(*kind);
@@ -181,6 +181,10 @@ class FunctionReader {
     if (is_plain_branch(operation) || fields.flag("branch")) operation.flow = Flow::kConditional;
     instruction.latency = latency_of(operation.kind, machine_)
                               .value_or(read_cycles(fields.find("latency"), 0, known.latency));
+    if (const auto forwarded = fields.find("forwarded")) {
+      const Cycle cycles = std::min(read_cycles(forwarded, 0, {}), instruction.latency);
+      if (!latency_of(operation.kind, machine_)) operation.forwarded = cycles;
+    }
     instruction.occupancy = read_cycles(fields.find("occupancy"), 1, known.occupancy);
     if (const auto op = fields.find("op")) instruction.op = op->text();
     if (const auto alone = fields.find("serializing")) instruction.serializing = alone->boolean();
@@ -217,6 +221,7 @@ std::string operation_to_json(const Operation& operation, const Function& functi
   JsonLine line;
   if (!instruction.op.empty()) line.add("op", instruction.op);
   line.add("class", instruction.class_name).add("latency", instruction.latency);
+  if (operation.forwarded) line.add("forwarded", *operation.forwarded);
   if (instruction.occupancy != 1) line.add("occupancy", instruction.occupancy);
   if (instruction.serializing) line.add("serializing", true);
   if (instruction.type) {

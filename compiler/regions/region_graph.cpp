@@ -36,7 +36,9 @@ Cycle latency_between(const Region& region, const Dependence& dependence) {
   const Cycle least = region.is_end(dependence.from) ? 1 : 0;
   if (dependence.hazard == Hazard::kAnti) return least;
   if (dependence.hazard != Hazard::kTrue) return 1;
-  return std::max(least, region.operations[dependence.from].instruction.latency);
+  const Operation& writer = region.operations[dependence.from];
+  const bool is_forwarded = writer.forwarded && dependence.reg != kNoRegister;
+  return std::max(least, is_forwarded ? *writer.forwarded : writer.instruction.latency);
 }
 
 /// A gap runs just after the end above it. Latencies into and out of it are ignored, as they are

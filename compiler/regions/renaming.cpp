@@ -105,7 +105,8 @@ void keep_those_worth_a_copy(std::vector<RegionValue>& values, const Region& reg
   const std::vector<Cycle> before = unlimited_schedule(region, speculate_loads);
   const std::vector<Cycle> after = unlimited_schedule(renamed, speculate_loads);
   std::erase_if(values, [&](const RegionValue& value) {
-    const Cycle ready = after[value.writer] + region.operations[value.writer].instruction.latency;
+    const Operation& writer = region.operations[value.writer];
+    const Cycle ready = after[value.writer] + writer.forwarded.value_or(writer.instruction.latency);
     return after[value.writer] >= before[value.writer] ||
            ready > before[region.nodes[value.repair_node].end];
   });

@@ -44,8 +44,6 @@ Extraction::Extraction(std::string path, const Settings& settings) : path_(std::
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   constexpr rlimit kNoCoreFile{};
   ::setrlimit(RLIMIT_CORE, &kNoCoreFile);
-  // If LLVM calls exit(), what the parent had yet to print must not come out a second time.
-  ::close(STDOUT_FILENO);
   ::dup2(messages_.descriptor(), STDERR_FILENO);
   try {
     work(llvm, settings);
@@ -63,9 +61,8 @@ Extraction::~Extraction() {
 }
 
 void Extraction::work(const ExtractModule& llvm, const Settings& settings) const {
-  const std::string group = path_ == kStandardInput
-                                ? "stdin"
-                                : std::filesystem::path(without_compression(path_)).stem();
+  const std::string group =
+      path_ == kStandardInput ? "stdin" : std::filesystem::path(without_compression(path_)).stem();
   Findings findings = llvm.extract(read_input(path_), settings, [&](Function function) {
     function.group = group;
     functions_.write(function_to_json(function) + '\n');

@@ -23,7 +23,8 @@ struct ExtractedFile {
 
 class Extraction {
  public:
-  /// Starts the work. Throws InputError if LLVM's module is not built.
+  /// Starts the work. Standard output must be flushed, since LLVM may flush it too. Throws
+  /// InputError if LLVM's module is not built.
   Extraction(std::string path, const Settings& settings);
   Extraction(const Extraction&) = delete;
   Extraction& operator=(const Extraction&) = delete;

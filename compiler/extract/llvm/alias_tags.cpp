@@ -25,7 +25,8 @@ constexpr int kFixedSlots = -1;
 struct Location {
   const llvm::Value* object = nullptr;
   std::optional<int> spill_slot{};
-  std::optional<std::pair<std::int64_t, std::int64_t>> bytes{};  ///< The first, and one past the last.
+  std::optional<std::pair<std::int64_t, std::int64_t>>
+      bytes{};  ///< The first, and one past the last.
   llvm::MDNode* type = nullptr;
 
   friend auto operator<=>(const Location&, const Location&) = default;
@@ -40,7 +41,8 @@ bool is_constant(const llvm::MachineMemOperand* operand) {
     return area->isGOT() || area->isConstantPool() || area->isJumpTable();
   }
   if (operand->getValue() == nullptr) return false;
-  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(llvm::getUnderlyingObject(operand->getValue()));
+  const auto* global =
+      llvm::dyn_cast<llvm::GlobalVariable>(llvm::getUnderlyingObject(operand->getValue()));
   return global != nullptr && global->isConstant();
 }
 
@@ -62,7 +64,8 @@ void add_locations(const llvm::MachineMemOperand& operand, const llvm::MachineFu
     location.bytes = {start, start + static_cast<std::int64_t>(size.getValue().getFixedValue())};
   };
   const llvm::Value* pointer = operand.getValue();
-  if (const auto* slot = llvm::dyn_cast_or_null<llvm::FixedStackPseudoSourceValue>(operand.getPseudoValue())) {
+  if (const auto* slot =
+          llvm::dyn_cast_or_null<llvm::FixedStackPseudoSourceValue>(operand.getPseudoValue())) {
     const llvm::MachineFrameInfo& frame = code.getFrameInfo();
     const int index = slot->getFrameIndex();
     if (frame.isSpillSlotObjectIndex(index)) {
@@ -75,7 +78,8 @@ void add_locations(const llvm::MachineMemOperand& operand, const llvm::MachineFu
   if (pointer == nullptr) return footprint.push_back(location);
 
   std::int64_t offset = 0;
-  const llvm::Value* base = llvm::GetPointerBaseWithConstantOffset(pointer, offset, code.getDataLayout());
+  const llvm::Value* base =
+      llvm::GetPointerBaseWithConstantOffset(pointer, offset, code.getDataLayout());
   if (is_lasting_object(base)) set_bytes(offset);
   llvm::SmallVector<const llvm::Value*> objects;
   llvm::getUnderlyingObjects(base, objects);
@@ -90,7 +94,8 @@ class OverlapTest {
  public:
   explicit OverlapTest(const llvm::MachineFunction& code)
       : library_(llvm::Triple()),
-        anywhere_(llvm::PoisonValue::get(llvm::PointerType::get(code.getFunction().getContext(), 0))) {
+        anywhere_(
+            llvm::PoisonValue::get(llvm::PointerType::get(code.getFunction().getContext(), 0))) {
     analyses_.addAAResult(by_type_);
   }
 
@@ -158,7 +163,8 @@ struct Group {
 void assign_tags(std::vector<Group>& groups) {
   std::vector<Index> order(groups.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](Index g) { return groups[g].weight + groups[g].rivals_weight; });
+  std::ranges::stable_sort(order, {},
+                           [&](Index g) { return groups[g].weight + groups[g].rivals_weight; });
   double total = 0;
   for (const Group& group : groups) total += group.weight;
   std::vector<double> tag_weights;
@@ -178,14 +184,16 @@ void assign_tags(std::vector<Group>& groups) {
     group.tag = count_of(tag_weights);
     tag_weights.push_back(met_weight + group.weight);
     for (Group& other : groups) {
-      if (&other != &group && other.tag != kAnyMemory && is_met[other.tag] != 0) other.tag = group.tag;
+      if (&other != &group && other.tag != kAnyMemory && is_met[other.tag] != 0)
+        other.tag = group.tag;
     }
   }
 }
 
 }  // namespace
 
-std::vector<Alias> find_alias_tags(const llvm::MachineFunction& code, std::span<const Access> accesses) {
+std::vector<Alias> find_alias_tags(const llvm::MachineFunction& code,
+                                   std::span<const Access> accesses) {
   std::vector<Alias> tags(accesses.size(), kAnyMemory);
   std::map<Footprint, Index> numbers;
   std::vector<Group> groups;

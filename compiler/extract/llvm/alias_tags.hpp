@@ -17,6 +17,7 @@ struct Access {
 
 /// A tag for each access, from 0 on, or kAnyMemory or kConstantMemory. Only facts that hold for any
 /// two runs of two accesses are used, so the tags also hold across the trips of a loop.
-std::vector<Alias> find_alias_tags(const llvm::MachineFunction& code, std::span<const Access> accesses);
+std::vector<Alias> find_alias_tags(const llvm::MachineFunction& code,
+                                   std::span<const Access> accesses);
 
 }  // namespace supersched::extract

@@ -83,14 +83,16 @@ std::optional<CpuTiming::Bottleneck> CpuTiming::bottleneck_of(unsigned timing_cl
   if (model_.hasInstrSchedModel()) {
     const llvm::MCSchedClassDesc* known = model_.getMCSchedModel()->getSchedClassDesc(timing_class);
     if (!known->isValid() || known->isVariant()) return std::nullopt;
-    for (const auto& use : std::span(model_.getWriteProcResBegin(known), known->NumWriteProcResEntries)) {
+    for (const auto& use :
+         std::span(model_.getWriteProcResBegin(known), known->NumWriteProcResEntries)) {
       const llvm::MCProcResourceDesc& unit = *model_.getProcResource(use.ProcResourceIdx);
       consider(use.ReleaseAtCycle - use.AcquireAtCycle, static_cast<int>(unit.NumUnits),
                [&] { return unit.Name; });
     }
   } else if (const llvm::InstrItineraryData* table = model_.getInstrItineraries()) {
     // An itinerary has no names, only a bit for each unit that a stage may take.
-    for (const auto& stage : std::span(table->beginStage(timing_class), table->endStage(timing_class))) {
+    for (const auto& stage :
+         std::span(table->beginStage(timing_class), table->endStage(timing_class))) {
       consider(static_cast<Cycle>(stage.getCycles()), std::popcount(stage.getUnits()),
                [&] { return fmt::format("units{:x}", stage.getUnits()); });
     }

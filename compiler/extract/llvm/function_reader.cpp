@@ -72,7 +72,9 @@ Targets final_targets(const llvm::MachineBasicBlock& block, std::span<const WayO
   if (!operations.empty()) named.append(targets_named_by(*operations.back().code));
   Targets targets;
   for (const llvm::MachineBasicBlock* next : block.successors()) {
-    const auto goes_there = [&](const WayOut& way) { return llvm::is_contained(way.targets, next); };
+    const auto goes_there = [&](const WayOut& way) {
+      return llvm::is_contained(way.targets, next);
+    };
     if (llvm::none_of(early, goes_there) || (llvm::is_contained(named, next) && !next->isEHPad())) {
       targets.push_back(next);
     }
@@ -94,7 +96,8 @@ class FlowReader {
     function_.name = llvm::GlobalValue::dropLLVMManglingEscape(code_.getName());
     function_.counts = profile ? CountSource::kProfile : CountSource::kEstimate;
     const double entries = profile ? static_cast<double>(profile->getCount()) : 1;
-    for (const llvm::MachineBasicBlock& block : code_) numbers_.try_emplace(&block, numbers_.size());
+    for (const llvm::MachineBasicBlock& block : code_)
+      numbers_.try_emplace(&block, numbers_.size());
     function_.blocks.resize(code_.size());
     for (const llvm::MachineBasicBlock& block : code_) {
       read_block(block, entries * frequencies_.getBlockFreqRelativeToEntryBlock(&block));
@@ -122,8 +125,10 @@ class FlowReader {
     }
     llvm::SmallDenseMap<const llvm::MachineBasicBlock*, double> shares;
     for (auto next = block.succ_begin(); next != block.succ_end(); ++next) {
-      const llvm::BranchProbability share = frequencies_.getMBPI()->getEdgeProbability(&block, next);
-      shares[*next] += 1.0 * share.getNumerator() / llvm::BranchProbability::getDenominator() / ways_to[*next];
+      const llvm::BranchProbability share =
+          frequencies_.getMBPI()->getEdgeProbability(&block, next);
+      shares[*next] +=
+          1.0 * share.getNumerator() / llvm::BranchProbability::getDenominator() / ways_to[*next];
     }
 
     Index piece = numbers_[&block];
@@ -195,7 +200,8 @@ class FlowReader {
 }  // namespace
 
 Function read_function(const llvm::MachineFunction& code,
-                       const llvm::MachineBlockFrequencyInfo& frequencies, const Subtarget& target) {
+                       const llvm::MachineBlockFrequencyInfo& frequencies,
+                       const Subtarget& target) {
   return FlowReader(code, frequencies, target).read();
 }
 

@@ -78,12 +78,14 @@ class ReadingPass final : public llvm::MachineFunctionPass {
  private:
   /// Each function may have a CPU and features of its own.
   const Subtarget& target_of(const llvm::MachineFunction& code) {
-    const auto [entry, is_new] = targets_.try_emplace(&code.getSubtarget(), code, settings_.own_classes);
+    const auto [entry, is_new] =
+        targets_.try_emplace(&code.getSubtarget(), code, settings_.own_classes);
     const CpuTiming& timing = entry->second.timing;
     if (!is_new) return entry->second;
     if (!timing.has_model()) {
       const std::string warning = fmt::format(
-          "LLVM has no model of the CPU {}, so the latencies are its defaults; give --cpu", timing.name());
+          "LLVM has no model of the CPU {}, so the latencies are its defaults; give --cpu",
+          timing.name());
       if (!llvm::is_contained(findings_.warnings, warning)) findings_.warnings.push_back(warning);
     }
     if (findings_.machine && findings_.machine->name != timing.name()) {
@@ -128,7 +130,8 @@ class PassesUpTo final : public llvm::legacy::PassManagerBase {
   std::vector<std::unique_ptr<llvm::Pass>> unwanted_;
 };
 
-Findings extract_functions(const std::string& code, const Settings& settings, const FunctionSink& sink) {
+Findings extract_functions(const std::string& code, const Settings& settings,
+                           const FunctionSink& sink) {
   start_llvm();
   llvm::LLVMContext context;
   context.setDiagnosticHandlerCallBack(on_diagnostic);

@@ -49,7 +49,8 @@ bool is_barrier(const llvm::MachineInstr& code) {
   const llvm::Register stack =
       function.getSubtarget().getTargetLowering()->getStackPointerRegisterToSaveRestore();
   return code.hasUnmodeledSideEffects() || is_synchronizing(code) ||
-         (stack.isValid() && code.modifiesRegister(stack, function.getSubtarget().getRegisterInfo())) ||
+         (stack.isValid() &&
+          code.modifiesRegister(stack, function.getSubtarget().getRegisterInfo())) ||
          (code.mayRaiseFPException() && function.getFunction().isStrictFP());
 }
 
@@ -58,7 +59,8 @@ OperationKind kind_of(const llvm::MachineInstr& code, llvm::StringRef name, bool
   if (code.mayStore()) return OperationKind::kStore;
   if (code.mayLoad()) return OperationKind::kLoad;
   // In a vector unit, only the floats' division is sure not to trap.
-  const bool cannot_trap = is_float && (name.contains('f') || name.contains("sqrt") || code.getDesc().mayRaiseFPException());
+  const bool cannot_trap = is_float && (name.contains('f') || name.contains("sqrt") ||
+                                        code.getDesc().mayRaiseFPException());
   if (name_divides(name)) return cannot_trap ? OperationKind::kFdiv : OperationKind::kDiv;
   return is_float && name_multiplies(name) ? OperationKind::kFmul : OperationKind::kPlain;
 }
@@ -69,13 +71,14 @@ Operation read_operation(const llvm::MachineInstr& code, const CpuTiming& timing
                       .flow = code.isTerminator() ? Flow::kConditional : Flow::kNext,
                       .is_fixed = is_barrier(code)};
   const std::string& name = operation.instruction.op;
-  const bool is_float = llvm::any_of(code.explicit_operands(), [&](const auto& it) { return registers.is_float(it); });
+  const bool is_float = llvm::any_of(code.explicit_operands(),
+                                     [&](const auto& it) { return registers.is_float(it); });
   operation.kind = kind_of(code, name, is_float);
   operation.memory = {.reads = operation.kind == OperationKind::kLoad,
                       .writes = operation.kind == OperationKind::kStore};
   // An access that LLVM knows nothing of may be volatile. x86 can divide by what it loads.
-  operation.memory.is_volatile =
-      operation.accesses_memory() && (code.hasOrderedMemoryRef() || (name_divides(name) && !is_float));
+  operation.memory.is_volatile = operation.accesses_memory() &&
+                                 (code.hasOrderedMemoryRef() || (name_divides(name) && !is_float));
   registers.add_operands(code, operation);
   const InstructionType type = code.isCall() || code.isTerminator() ? InstructionType::kBranch
                                : operation.accesses_memory()        ? InstructionType::kMemory
@@ -119,11 +122,11 @@ std::optional<Cycle> longest_wait(const llvm::MachineInstr& code, const CpuTimin
 
 }  // namespace
 
-std::vector<ReadOperation> read_operations(const llvm::MachineBasicBlock& block, const CpuTiming& timing,
-                                           RegisterNumbering& registers) {
+std::vector<ReadOperation> read_operations(const llvm::MachineBasicBlock& block,
+                                           const CpuTiming& timing, RegisterNumbering& registers) {
   std::vector<ReadOperation> read;
-  // A register that is only declared to hold garbage must still have a writer, or it would seem live
-  // from the function's entry. A neighbour of the declaration serves.
+  // A register that is only declared to hold garbage must still have a writer, or it would seem
+  // live from the function's entry. A neighbour of the declaration serves.
   std::vector<Register> undefined;
   const auto declare_undefined = [&](Operation& writer) {
     for (const Register reg : std::exchange(undefined, {})) {

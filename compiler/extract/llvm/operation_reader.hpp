@@ -13,7 +13,7 @@ struct ReadOperation {
 };
 
 /// The block's instructions that stand for real ones.
-std::vector<ReadOperation> read_operations(const llvm::MachineBasicBlock& block, const CpuTiming& timing,
-                                           RegisterNumbering& registers);
+std::vector<ReadOperation> read_operations(const llvm::MachineBasicBlock& block,
+                                           const CpuTiming& timing, RegisterNumbering& registers);
 
 }  // namespace supersched::extract

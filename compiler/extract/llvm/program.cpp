@@ -21,7 +21,7 @@ namespace {
 constexpr std::string_view kHowToCompile = "make it with clang-19 -O3 -emit-llvm -c";
 
 /// For a module that names no target, the first of these that knows the CPU is taken.
-constexpr std::array kUsualTriples{"aarch64-linux-gnu",     "riscv64-linux-gnu",
+constexpr std::array kUsualTriples{"aarch64-linux-gnu", "riscv64-linux-gnu",
                                    "armv7-linux-gnueabihf", "powerpc64le-linux-gnu",
                                    "x86_64-linux-gnu"};
 
@@ -80,9 +80,10 @@ std::string triple_of(const llvm::Module& module, const std::string& cpu) {
 
 void choose_cpu(llvm::Module& module, const std::string& triple, const std::string& cpu) {
   if (const auto known = cpus_of(triple); !llvm::is_contained(known, cpu)) {
-    throw InputError(fmt::format(
-        "it is compiled for {}, which has no CPU {:?}. Give clang another --target, or choose from: {}",
-        triple, cpu, fmt::join(known, ", ")));
+    throw InputError(
+        fmt::format("it is compiled for {}, which has no CPU {:?}. Give clang another --target, or "
+                    "choose from: {}",
+                    triple, cpu, fmt::join(known, ", ")));
   }
   for (llvm::Function& function : module) {
     function.addFnAttr("target-cpu", cpu);
@@ -110,7 +111,8 @@ std::unique_ptr<llvm::LLVMTargetMachine> target_machine_for(llvm::Module& module
   if (target == nullptr) throw InputError(fmt::format("LLVM has no target for {:?}", triple));
   if (!cpu.empty()) choose_cpu(module, triple, cpu);
   llvm::TargetOptions options;
-  if (const auto* abi = llvm::dyn_cast_or_null<llvm::MDString>(module.getModuleFlag("target-abi"))) {
+  if (const auto* abi =
+          llvm::dyn_cast_or_null<llvm::MDString>(module.getModuleFlag("target-abi"))) {
     options.MCOptions.ABIName = abi->getString();
   }
   std::optional<llvm::Reloc::Model> relocation;
@@ -119,8 +121,9 @@ std::unique_ptr<llvm::LLVMTargetMachine> target_machine_for(llvm::Module& module
   const auto first = llvm::find_if_not(module, std::mem_fn(&llvm::Function::isDeclaration));
   const llvm::StringRef features =
       first == module.end() ? "" : first->getFnAttribute("target-features").getValueAsString();
-  std::unique_ptr<llvm::LLVMTargetMachine> machine(static_cast<llvm::LLVMTargetMachine*>(
-      target->createTargetMachine(triple, cpu, features, options, relocation, module.getCodeModel())));
+  std::unique_ptr<llvm::LLVMTargetMachine> machine(
+      static_cast<llvm::LLVMTargetMachine*>(target->createTargetMachine(
+          triple, cpu, features, options, relocation, module.getCodeModel())));
   if (!machine) throw InputError(fmt::format("LLVM cannot generate code for {:?}", triple));
   module.setTargetTriple(triple);
   module.setDataLayout(machine->createDataLayout());

@@ -16,8 +16,8 @@ constexpr std::string_view kVectorFile = "vector";
 constexpr std::string_view kPredicateFile = "predicate";
 constexpr std::string_view kReservedFile = "reserved";
 
-/// The file of each register unit, by the types that can be kept in it. It is empty for the likes of
-/// flags. Where vectors and floats share registers, their file is that of floats.
+/// The file of each register unit, by the types that can be kept in it. It is empty for the likes
+/// of flags. Where vectors and floats share registers, their file is that of floats.
 std::vector<std::string_view> files_of_units(const llvm::MachineFunction& code) {
   const llvm::TargetRegisterInfo& target = *code.getSubtarget().getRegisterInfo();
   const llvm::TargetLowering& lowering = *code.getSubtarget().getTargetLowering();
@@ -41,7 +41,8 @@ std::vector<std::string_view> files_of_units(const llvm::MachineFunction& code) 
     if (registers->hasSubClassEq(pointers)) claim(*registers, kIntegerFile);
   }
   claim_where(kFloatFile, [](llvm::MVT it) { return it.isFloatingPoint() && !it.isVector(); });
-  claim_where(kVectorFile, [](llvm::MVT it) { return it.isVector() && it.getScalarType() != llvm::MVT::i1; });
+  claim_where(kVectorFile,
+              [](llvm::MVT it) { return it.isVector() && it.getScalarType() != llvm::MVT::i1; });
   claim_where(kPredicateFile, [](llvm::MVT it) { return it.getScalarType() == llvm::MVT::i1; });
   return files;
 }
@@ -79,7 +80,8 @@ RegisterNumbering::RegisterNumbering(const llvm::MachineFunction& code, const Re
       target_(*code.getSubtarget().getRegisterInfo()),
       parts_(parts),
       function_(function) {
-  // A call's clobbers are listed only as far as the function names them, so all must be known first.
+  // A call's clobbers are listed only as far as the function names them, so all must be known
+  // first.
   for (const llvm::MachineBasicBlock& block : code) {
     for (const llvm::MachineInstr& instruction : block) {
       for (const llvm::MachineOperand& operand : instruction.operands()) {
@@ -141,7 +143,8 @@ llvm::SmallVector<Register, 4> RegisterNumbering::parts_of(const llvm::MachineOp
     const llvm::MCRegister whole = parts_.of_unit(unit).whole;
     if (!llvm::is_contained(places, whole)) places.push_back(whole);
     if (unit_lanes.any() && (unit_lanes & lanes).none()) continue;
-    const Register part = number(reg, unit, static_cast<Index>(llvm::find(places, whole) - places.begin()));
+    const Register part =
+        number(reg, unit, static_cast<Index>(llvm::find(places, whole) - places.begin()));
     if (!llvm::is_contained(found, part)) found.push_back(part);
   }
   return found;
@@ -196,7 +199,8 @@ void RegisterNumbering::add_operands(const llvm::MachineInstr& code, Operation& 
 
 bool RegisterNumbering::is_float(const llvm::MachineOperand& operand) const {
   if (!operand.isReg() || !operand.getReg().isValid()) return false;
-  const std::string& file = parts_.of_unit(*target_.regunits(model_of(operand.getReg())).begin()).file;
+  const std::string& file =
+      parts_.of_unit(*target_.regunits(model_of(operand.getReg())).begin()).file;
   return file == kFloatFile || file == kVectorFile;
 }
 

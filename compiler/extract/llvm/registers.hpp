@@ -33,7 +33,8 @@ class RegisterParts {
 /// Gives one function its registers, and its operations their `defs` and `uses`.
 class RegisterNumbering {
  public:
-  RegisterNumbering(const llvm::MachineFunction& code, const RegisterParts& parts, Function& function);
+  RegisterNumbering(const llvm::MachineFunction& code, const RegisterParts& parts,
+                    Function& function);
 
   /// The parts that a register operand covers. A constant or an undefined register has none.
   llvm::SmallVector<Register, 4> parts_of(const llvm::MachineOperand& operand);
@@ -53,7 +54,7 @@ class RegisterNumbering {
   Function& function_;
   llvm::DenseMap<std::pair<unsigned, Index>, Register> numbers_;
   std::map<Register, llvm::MCRegUnit> physical_;  // Those that the function names.
-  std::vector<Register> reserved_;                // Those that it writes, which any callee may read.
+  std::vector<Register> reserved_;  // Those that it writes, which any callee may read.
   std::vector<Register> callee_saved_;
 };
 

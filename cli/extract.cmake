@@ -1,0 +1,3 @@
+if(TARGET supersched_extract)
+  add_dependencies(supersched supersched_extract)
+endif()
