@@ -1,6 +1,7 @@
 #include <deque>
 #include <filesystem>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/format.h>
 
 #include "cli/batch_arguments.hpp"
@@ -31,7 +32,7 @@ class ExtractCommand final : public Command {
 
   ExitStatus run() override {
     refuse_wrong_files();
-    const extract::Settings settings{.cpu = cpu_,
+    const extract::Settings settings{.cpu = boost::to_lower_copy(cpu_),
                                      .stage = stage_ == "pre" ? extract::Stage::kBeforeAllocation
                                                               : extract::Stage::kAfterAllocation,
                                      .own_classes = !machine_path_.empty()};

@@ -37,8 +37,11 @@ Cycle latency_between(const Region& region, const Dependence& dependence) {
   if (dependence.hazard == Hazard::kAnti) return least;
   if (dependence.hazard != Hazard::kTrue) return 1;
   const Operation& writer = region.operations[dependence.from];
-  const bool is_forwarded = writer.forwarded && dependence.reg != kNoRegister;
-  return std::max(least, is_forwarded ? *writer.forwarded : writer.instruction.latency);
+  if (dependence.reg != kNoRegister) {
+    return std::max(least, writer.forwarded.value_or(writer.instruction.latency));
+  }
+  // What only follows a fixed operation need not wait for its result.
+  return writer.memory.writes || writer.is_call() ? std::max(least, writer.instruction.latency) : 1;
 }
 
 /// A gap runs just after the end above it. Latencies into and out of it are ignored, as they are

@@ -134,7 +134,7 @@ class OverlapTest {
     if (a == nullptr || b == nullptr || a == b) return true;
     const auto [entry, is_new] = known_types_.try_emplace({a, b});
     const auto typed = [&](llvm::MDNode* type) {
-      return llvm::MemoryLocation::getBeforeOrAfter(anywhere_, {type, nullptr, nullptr, nullptr});
+      return llvm::MemoryLocation::getBeforeOrAfter(anywhere_, llvm::AAMDNodes(type, {}, {}, {}));
     };
     if (is_new) entry->second = !analyses_.isNoAlias(typed(a), typed(b));
     return entry->second;

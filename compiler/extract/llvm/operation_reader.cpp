@@ -30,8 +30,9 @@ bool name_divides(llvm::StringRef name) {
 }
 
 bool name_multiplies(llvm::StringRef name) {
+  if (name.contains("fmax")) return false;
   const auto is_in_name = [&](const char* part) { return name.contains(part); };
-  return std::ranges::any_of(std::array{"mul", "madd", "msub", "mla", "mls", "fma", "fms", "maal"},
+  return std::ranges::any_of(std::array{"mul", "madd", "msub", "mla", "mls", "fma", "vfms", "maal"},
                              is_in_name);
 }
 
@@ -51,17 +52,19 @@ bool is_barrier(const llvm::MachineInstr& code) {
   return code.hasUnmodeledSideEffects() || is_synchronizing(code) ||
          (stack.isValid() &&
           code.modifiesRegister(stack, function.getSubtarget().getRegisterInfo())) ||
-         (code.mayRaiseFPException() && function.getFunction().isStrictFP());
+         (code.mayRaiseFPException() &&
+          function.getFunction().hasFnAttribute(llvm::Attribute::StrictFP));
 }
 
 OperationKind kind_of(const llvm::MachineInstr& code, llvm::StringRef name, bool is_float) {
   if (code.isCall()) return OperationKind::kCall;
+  // LLVM says of many a barrier that it loads and stores, though it touches no memory.
+  const bool only_orders = code.hasUnmodeledSideEffects() && code.mayLoad() && code.mayStore() &&
+                           code.memoperands_empty() && !code.isTerminator();
+  if (only_orders) return OperationKind::kPlain;
   if (code.mayStore()) return OperationKind::kStore;
   if (code.mayLoad()) return OperationKind::kLoad;
-  // In a vector unit, only the floats' division is sure not to trap.
-  const bool cannot_trap = is_float && (name.contains('f') || name.contains("sqrt") ||
-                                        code.getDesc().mayRaiseFPException());
-  if (name_divides(name)) return cannot_trap ? OperationKind::kFdiv : OperationKind::kDiv;
+  if (name_divides(name)) return is_float ? OperationKind::kFdiv : OperationKind::kDiv;
   return is_float && name_multiplies(name) ? OperationKind::kFmul : OperationKind::kPlain;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <llvm/ADT/SmallSet.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetLowering.h>
@@ -16,11 +17,15 @@ constexpr std::string_view kVectorFile = "vector";
 constexpr std::string_view kPredicateFile = "predicate";
 constexpr std::string_view kReservedFile = "reserved";
 
+const llvm::TargetRegisterClass& pointer_registers(const llvm::MachineFunction& code) {
+  const llvm::TargetLowering& lowering = *code.getSubtarget().getTargetLowering();
+  return *lowering.getRegClassFor(lowering.getPointerTy(code.getDataLayout()));
+}
+
 /// The file of each register unit, by the types that can be kept in it. It is empty for the likes
 /// of flags. Where vectors and floats share registers, their file is that of floats.
 std::vector<std::string_view> files_of_units(const llvm::MachineFunction& code) {
   const llvm::TargetRegisterInfo& target = *code.getSubtarget().getRegisterInfo();
-  const llvm::TargetLowering& lowering = *code.getSubtarget().getTargetLowering();
   std::vector<std::string_view> files(target.getNumRegUnits());
   const auto claim = [&](const llvm::TargetRegisterClass& registers, std::string_view file) {
     for (const llvm::MCPhysReg reg : registers) {
@@ -35,16 +40,30 @@ std::vector<std::string_view> files_of_units(const llvm::MachineFunction& code) 
       if (registers->isAllocatable() && type.isValid() && holds(type)) claim(*registers, file);
     }
   };
-  const llvm::TargetRegisterClass* pointers =
-      lowering.getRegClassFor(lowering.getPointerTy(code.getDataLayout()));
-  for (const llvm::TargetRegisterClass* registers : target.regclasses()) {
-    if (registers->hasSubClassEq(pointers)) claim(*registers, kIntegerFile);
-  }
+  const llvm::TargetRegisterClass& pointers = pointer_registers(code);
+  claim(pointers, kIntegerFile);
   claim_where(kFloatFile, [](llvm::MVT it) { return it.isFloatingPoint() && !it.isVector(); });
+  for (const llvm::TargetRegisterClass* registers : target.regclasses()) {
+    if (registers->hasSubClass(&pointers)) claim(*registers, kIntegerFile);  // Thumb's high ones.
+  }
   claim_where(kVectorFile,
               [](llvm::MVT it) { return it.isVector() && it.getScalarType() != llvm::MVT::i1; });
   claim_where(kPredicateFile, [](llvm::MVT it) { return it.getScalarType() == llvm::MVT::i1; });
   return files;
+}
+
+llvm::MCRegister root_of(const llvm::TargetRegisterInfo& target, llvm::MCRegUnit unit) {
+  return *llvm::MCRegUnitRootIterator(unit, &target);
+}
+
+/// Its smallest registers, without those that LLVM makes up to stand for an upper half.
+llvm::SmallVector<llvm::MCRegister, 4> usable_roots(const llvm::TargetRegisterInfo& target,
+                                                    llvm::MCRegister reg) {
+  llvm::SmallVector<llvm::MCRegister, 4> roots;
+  for (const llvm::MCRegUnit unit : target.regunits(reg)) {
+    if (target.isInAllocatableClass(root_of(target, unit))) roots.push_back(root_of(target, unit));
+  }
+  return roots;
 }
 
 std::ptrdiff_t unit_count(const llvm::TargetRegisterInfo& target, llvm::MCRegister reg) {
@@ -59,18 +78,20 @@ void add_once(std::vector<Register>& registers, Register reg) {
 
 RegisterParts::RegisterParts(const llvm::MachineFunction& code) {
   const llvm::TargetRegisterInfo& target = *code.getSubtarget().getRegisterInfo();
-  const llvm::TargetLowering& lowering = *code.getSubtarget().getTargetLowering();
-  const llvm::TargetRegisterClass& pointers =
-      *lowering.getRegClassFor(lowering.getPointerTy(code.getDataLayout()));
+  const llvm::TargetRegisterClass& pointers = pointer_registers(code);
   const std::vector<std::string_view> files = files_of_units(code);
   for (llvm::MCRegUnit unit = 0; unit < files.size(); ++unit) {
-    llvm::MCRegister whole = *llvm::MCRegUnitRootIterator(unit, &target);
+    llvm::MCRegister whole = root_of(target, unit);
     for (const llvm::MCPhysReg wider : target.superregs(whole)) {
-      const bool is_one_part = pointers.contains(wider) || unit_count(target, wider) == 1;
+      const bool is_one_part = pointers.contains(wider) || unit_count(target, wider) == 1 ||
+                               usable_roots(target, wider).size() == 1;
       if (is_one_part && target.isSuperRegister(whole, wider)) whole = wider;
     }
+    const auto roots = usable_roots(target, whole);
+    const llvm::MCRegister narrowest = roots.empty() ? root_of(target, unit) : roots.front();
+    const std::string_view file = files[*target.regunits(narrowest).begin()];
     std::string name = llvm::StringRef(target.getName(whole)).lower();
-    parts_.push_back({name, files[unit].empty() ? name : std::string(files[unit]), whole});
+    parts_.push_back({name, file.empty() ? name : std::string(file), whole, narrowest});
   }
 }
 
@@ -80,8 +101,7 @@ RegisterNumbering::RegisterNumbering(const llvm::MachineFunction& code, const Re
       target_(*code.getSubtarget().getRegisterInfo()),
       parts_(parts),
       function_(function) {
-  // A call's clobbers are listed only as far as the function names them, so all must be known
-  // first.
+  // A call lists only the clobbers that the function names, so those must be known first.
   for (const llvm::MachineBasicBlock& block : code) {
     for (const llvm::MachineInstr& instruction : block) {
       for (const llvm::MachineOperand& operand : instruction.operands()) {
@@ -93,12 +113,11 @@ RegisterNumbering::RegisterNumbering(const llvm::MachineFunction& code, const Re
       }
     }
   }
+  // Before allocation, nothing is saved yet.
+  if (!code.getFrameInfo().isCalleeSavedInfoValid()) return;
   for (const llvm::MCPhysReg* saved = registers_.getCalleeSavedRegs(); *saved != 0; ++saved) {
-    for (const auto& [reg, unit] : physical_) {
-      if (target_.hasRegUnit(*saved, unit) && registers_.isPhysRegModified(*saved) &&
-          code.getFrameInfo().isCalleeSavedInfoValid()) {
-        add_once(callee_saved_, reg);
-      }
+    for (const auto& [reg, part] : physical_) {
+      if (target_.regsOverlap(*saved, part->whole)) add_once(callee_saved_, reg);
     }
   }
 }
@@ -121,7 +140,7 @@ Register RegisterNumbering::number(llvm::Register reg, llvm::MCRegUnit unit, Ind
                                              : fmt::format("%{}.{}", index, place));
   } else {
     function_.registers.push_back(part.name);
-    physical_.emplace(entry->second, unit);
+    physical_.emplace(entry->second, &part);
   }
   const bool is_reserved = reg.isPhysical() && registers_.isReserved(part.whole);
   function_.files.emplace_back(is_reserved ? kReservedFile : part.file);
@@ -151,27 +170,27 @@ llvm::SmallVector<Register, 4> RegisterNumbering::parts_of(const llvm::MachineOp
 }
 
 /// Whether the write is narrower than the parts that it touches, as one to x86's `al` is.
-bool RegisterNumbering::keeps_some_bits(const llvm::MachineOperand& def) const {
+bool RegisterNumbering::keeps_some_bits(const llvm::MachineOperand& def,
+                                        std::size_t touched) const {
   const llvm::Register reg = def.getReg();
-  if (!reg.isValid()) return false;
   const llvm::MCRegister model = model_of(reg);
   if (reg.isPhysical()) {
-    const llvm::MCRegister whole = parts_.of_unit(*target_.regunits(model).begin()).whole;
-    return unit_count(target_, model) < unit_count(target_, whole);
+    const RegisterParts::Part& part = parts_.of_unit(*target_.regunits(model).begin());
+    return part.file == kIntegerFile &&
+           unit_count(target_, model) < unit_count(target_, part.whole);
   }
   if (!def.readsReg()) return false;
-  const llvm::MCRegister written = target_.getSubReg(model, def.getSubReg());
-  const llvm::MCRegister whole = parts_.of_unit(*target_.regunits(written).begin()).whole;
-  return unit_count(target_, written) < unit_count(target_, whole) ||
-         unit_count(target_, written) == unit_count(target_, model);
+  llvm::SmallSet<unsigned, 4> all;
+  for (const llvm::MCRegUnit unit : target_.regunits(model)) all.insert(parts_.of_unit(unit).whole);
+  return target_.getSubRegIdxSize(def.getSubReg()) * all.size() <
+         target_.getRegSizeInBits(*registers_.getRegClass(reg)).getKnownMinValue() * touched;
 }
 
 /// A part that is saved only in some of its bits, as AArch64's v8 is, is both read and written.
 void RegisterNumbering::add_clobbers(const llvm::MachineOperand& mask, Operation& operation) {
-  for (const auto& [reg, unit] : physical_) {
-    const llvm::MCRegister narrowest = *llvm::MCRegUnitRootIterator(unit, &target_);
-    const bool loses_all = mask.clobbersPhysReg(narrowest);
-    if (!loses_all && !mask.clobbersPhysReg(parts_.of_unit(unit).whole)) continue;
+  for (const auto& [reg, part] : physical_) {
+    const bool loses_all = mask.clobbersPhysReg(part->narrowest);
+    if (!loses_all && !mask.clobbersPhysReg(part->whole)) continue;
     // A mask says nothing of the stack pointer and its like, which a callee leaves as they were.
     if (function_.files[reg] == kReservedFile && !llvm::is_contained(reserved_, reg)) continue;
     add_once(operation.defs, reg);
@@ -183,8 +202,10 @@ void RegisterNumbering::add_operands(const llvm::MachineInstr& code, Operation& 
   for (const llvm::MachineOperand& operand : code.operands()) {
     if (operand.isRegMask()) add_clobbers(operand, operation);
     if (!operand.isReg()) continue;
-    const bool reads = operand.isUse() || keeps_some_bits(operand);
-    for (const Register reg : parts_of(operand)) {
+    const auto parts = parts_of(operand);
+    if (parts.empty()) continue;
+    const bool reads = operand.isUse() || keeps_some_bits(operand, parts.size());
+    for (const Register reg : parts) {
       if (reads) add_once(operation.uses, reg);
       if (operand.isDef()) add_once(operation.defs, reg);
     }

@@ -12,14 +12,15 @@
 
 namespace supersched::extract {
 
-/// A target's physical registers. A part is one of LLVM's register units, except that an integer
-/// register is always one part, even where its bytes can be written apart.
+/// A target's physical registers. A part is one of LLVM's register units, except that the bytes of
+/// an integer register, and an upper half that has no name of its own, are no parts apart.
 class RegisterParts {
  public:
   struct Part {
     std::string name;
     std::string file;
     llvm::MCRegister whole;  ///< The widest register that is this part and no more.
+    llvm::MCRegister narrowest;
   };
 
   explicit RegisterParts(const llvm::MachineFunction& code);
@@ -44,7 +45,7 @@ class RegisterNumbering {
  private:
   /// A virtual register is cut as the first physical one of its class is.
   [[nodiscard]] llvm::MCRegister model_of(llvm::Register reg) const;
-  [[nodiscard]] bool keeps_some_bits(const llvm::MachineOperand& def) const;
+  [[nodiscard]] bool keeps_some_bits(const llvm::MachineOperand& def, std::size_t touched) const;
   Register number(llvm::Register reg, llvm::MCRegUnit unit, Index place);
   void add_clobbers(const llvm::MachineOperand& mask, Operation& operation);
 
@@ -53,7 +54,7 @@ class RegisterNumbering {
   const RegisterParts& parts_;
   Function& function_;
   llvm::DenseMap<std::pair<unsigned, Index>, Register> numbers_;
-  std::map<Register, llvm::MCRegUnit> physical_;  // Those that the function names.
+  std::map<Register, const RegisterParts::Part*> physical_;  // Those that the function names.
   std::vector<Register> reserved_;  // Those that it writes, which any callee may read.
   std::vector<Register> callee_saved_;
 };

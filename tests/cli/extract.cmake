@@ -1,0 +1,5 @@
+if(NOT SUPERSCHED_LLVM)
+  get_target_property(core_tests test_cli SOURCES)
+  list(FILTER core_tests EXCLUDE REGEX "/extract/[^/]*$")
+  set_target_properties(test_cli PROPERTIES SOURCES "${core_tests}")
+endif()
