@@ -36,7 +36,8 @@ bool is_of_kind(OutputKind kind, std::string_view head) {
     case OutputKind::kBlocks:
       return head.starts_with(R"({"name":")") && has(R"(,"instructions":[{"op":")");
     case OutputKind::kMachine:
-      return head.starts_with(R"({"name":")") && has(R"(,"in_order":true,"issue_width":)");
+      return head.starts_with(R"({"name":")") &&
+             (has(R"(,"in_order":true,"issue_width":)") || has(R"("slot":"slot")"));
     case OutputKind::kHeuristic:
       return head.starts_with('{') && has(R"("supersched-heuristic")");
     case OutputKind::kAssembly:

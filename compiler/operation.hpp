@@ -73,6 +73,8 @@ struct Operation {
   Encoding encoding{};
   Index statement = -1;        ///< The statement of an assembly file that it comes from.
   Cycle cycle = kUnscheduled;  ///< In a scheduled function, it counts from its region's entry.
+  /// The cycles that its readers wait, if a bypass makes them fewer than its latency.
+  std::optional<Cycle> forwarded{};
 
   [[nodiscard]] bool is_call() const { return kind == OperationKind::kCall; }
   [[nodiscard]] bool accesses_memory() const { return memory.reads || memory.writes; }
