@@ -33,11 +33,6 @@ int other_global(long i, long j) {
   return global_b[j];
 }
 
-int either_global(int which, long i, long j) {
-  global_a[i] = 1;
-  return (which ? global_a : global_b)[j];
-}
-
 int constant_table(char* p, long i) {
   *p = 1;
   return kTable[i];

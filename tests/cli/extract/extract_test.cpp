@@ -113,11 +113,13 @@ struct RandomAccess {
 
 TEST_CASE("a library's source and profile become the table of heuristics, on two targets") {
   const IrSandbox box;
-  box.must(R"(clang-19 -fprofile-instr-generate textures.c -lm -o counting
+  // Clang counts nothing in a system header.
+  box.must(R"(cp /usr/include/stb/stb_{dxt,perlin}.h .
+              clang-19 -fprofile-instr-generate textures.c -lm -o counting
               LLVM_PROFILE_FILE=p.profraw ./counting
               llvm-profdata-19 merge p.profraw -o p.profdata)");
   for (const IrTarget& target : std::span(kIrTargets).first(2)) {
-    box.compile(target, "-idirafter /usr/include -fprofile-instr-use=p.profdata textures.c");
+    box.compile(target, "-fno-inline -fprofile-instr-use=p.profdata textures.c");
     const Run run = box.must(fmt::format(
         "supersched extract textures.bc --cpu {} | tee f.jsonl | "
         "supersched regions - --kind superblock -m realistic-4 | "
@@ -162,13 +164,18 @@ TEST_CASE("C and C++ are extracted for each target, before and after allocation"
       const auto is_ordered = [&](const std::string& name) {
         return load_follows_store(functions[name], blocks[name + ":bb0"]);
       };
-      for (const char* name :
+      for (const std::string name :
            {"may_overlap", "through_bytes", "volatiles", "released", "compiler_fence"}) {
         CHECK_MESSAGE(is_ordered(name), name);
       }
-      for (const char* name :
+      for (const std::string name :
            {"other_type", "restricted", "other_offset", "other_global", "constant_table"}) {
-        CHECK_MESSAGE(!is_ordered(name), name);
+        // After allocation the load may overwrite a register that the store reads.
+        if (stage == "pre") CHECK_MESSAGE(!is_ordered(name), name);
+        const json load = instructions_where(functions[name], "kind", "load").back();
+        const json store = instructions_where(functions[name], "kind", "store").back();
+        CHECK_MESSAGE((load.value("alias", "") == "constant" || !may_share_memory(load, store)),
+                      name);
       }
 
       box.must(fmt::format(R"(

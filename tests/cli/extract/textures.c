@@ -3,8 +3,8 @@
 #define STB_DXT_IMPLEMENTATION
 #include <string.h>
 
-#include <stb/stb_dxt.h>
-#include <stb/stb_perlin.h>
+#include "stb_dxt.h"
+#include "stb_perlin.h"
 
 int main(void) {
   unsigned char pixels[64], compressed[16];
