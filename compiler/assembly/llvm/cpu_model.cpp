@@ -9,6 +9,7 @@ namespace {
 
 /// Drops what all names begin with, such as "CortexA55Unit".
 void shorten_names(std::vector<Unit>& units) {
+  if (units.size() < 2) return;
   std::string_view common = units.front().name;
   for (const Unit& unit : units) {
     common = {common.begin(), std::ranges::mismatch(common, unit.name).in1};

@@ -54,14 +54,16 @@ std::optional<Machine> CpuTiming::pipeline_machine() {
   return std::move(cpu.machine);
 }
 
-/// Past the limit on kinds of unit, those that the fewest opcodes wait for are left out.
+/// Past the limit on kinds of unit, those that the fewest classes wait for are left out.
 Machine CpuTiming::machine_of_bottlenecks() const {
-  std::map<std::string, std::pair<int, int>> found;  // Each unit's opcodes and count.
+  unsigned timing_classes = model_.getMCSchedModel()->NumSchedClasses;  // Itineraries give 0.
   const llvm::TargetInstrInfo& opcodes = *model_.getInstrInfo();
   for (unsigned opcode = 0; opcode < opcodes.getNumOpcodes(); ++opcode) {
-    if (const auto it = bottleneck_of(opcodes.get(opcode).getSchedClass())) {
-      found[it->unit] = {found[it->unit].first + 1, it->count};
-    }
+    timing_classes = std::max(timing_classes, opcodes.get(opcode).getSchedClass() + 1);
+  }
+  std::map<std::string, std::pair<int, int>> found;  // Each unit's classes and count.
+  for (unsigned c = 0; c < timing_classes; ++c) {
+    if (const auto it = bottleneck_of(c)) found[it->unit] = {found[it->unit].first + 1, it->count};
   }
   while (std::ssize(found) >= limits::kUnitKinds) {
     found.erase(std::ranges::min_element(found, {}, [](const auto& it) { return it.second; }));
