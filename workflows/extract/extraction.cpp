@@ -1,5 +1,6 @@
 #include "workflows/extract/extraction.hpp"
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <filesystem>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <span>
 
 #include <fmt/format.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include <fmt/format.h>
 #include <llvm/CodeGen/MachineBranchProbabilityInfo.h>
+#include <llvm/IR/Function.h>
 
 #include "compiler/extract/llvm/alias_tags.hpp"
 #include "compiler/extract/llvm/operation_reader.hpp"
