@@ -35,6 +35,7 @@ class ModelSearch final : public Prover {
     context_.slice = &slice;
     // After a solution the engine goes on below its cost, which is branch and bound.
     if (!engine_ || cost != limit_) start(cost);
+    if (!engine_) return {context_.bound = slice.budget().exhausted() ? context_.bound : cost};
     const std::unique_ptr<Model> solution(engine_->next());
     if (solution) {
       limit_ = solution->least_cost();
@@ -74,6 +75,8 @@ class ModelSearch final : public Prover {
 
     engine_.reset();
     auto root = std::make_unique<Model>(context_, limit_ = limit);
+    // Gecode 6.2's restart engine leaks its cutoff and its stop object if the root fails.
+    if (root->status() == Gecode::SS_FAILED) return;
     Gecode::Search::Options options;
     options.clone = false;
     options.c_d = 1 + context_.heads.size() * context_.heads.size() / kStoredVariables;
