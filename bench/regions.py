@@ -86,6 +86,15 @@ def tune(blocks: list[bytes], machine: str, seed: int, path: Path) -> Path:
     return path
 
 
+def print_weights(models: dict[str, list[Path]]) -> None:
+    tuned = [[json.loads(p.read_text())["polynomial"] for p in paths] for paths in models.values()]
+    print("| term |", " | ".join(models), "|")
+    for term in tuned[0][0]:
+        columns = [[each[term] for each in scope] for scope in tuned]
+        cells = (f"{statistics.mean(c):.0f} ± {statistics.stdev(c):.0f}" for c in columns)
+        print(f"| `{term}` |", " | ".join(cells), "|")
+
+
 def weights() -> None:
     """Tunes for each scope, and tries each scope's weights on both, on the programs left out."""
     for machine in TUNED_MACHINES:
@@ -96,12 +105,7 @@ def weights() -> None:
                 for scope, lines in blocks.items()
             }
             print(f"{machine}: each weight's mean and standard deviation over the seeds")
-            for scope, paths in models.items():
-                tuned = [json.loads(path.read_text())["polynomial"] for path in paths]
-                for term in tuned[0]:
-                    values = [each[term] for each in tuned]
-                    mean, spread = statistics.mean(values), statistics.stdev(values)
-                    print(f"| {scope} | {term} | {mean:.0f} | {spread:.0f} |")
+            print_weights(models)
             print(f"{machine}: cost above the solver's, least to most over the seeds")
             for scope, lines in blocks.items():
                 kept = [line for line in lines if json.loads(line)["group"] in LEFT_OUT]

@@ -133,13 +133,14 @@ TEST_CASE("a dominator path passes over a loop, and never enters one") {
 }
 
 TEST_CASE("an instruction crosses a gap that neither needs nor spoils it") {
-  const auto crosses = [](std::string_view between, std::string_view code, bool gap_may_return) {
+  const auto crosses = [](std::string_view between, std::string_view code, bool gap_may_return,
+                          std::string_view on_return = "") {
     const std::string text = fmt::format(R"({{"blocks": [
       {{"count": 4, "successors": [[1, 1], [2, 1]], "instructions": [{{"class": "branch"}}]}},
       {{"count": 2, "successors": [[2, 1], [{}, 1]], "instructions": [{}, {{"class": "branch"}}]}},
       {{"count": 3, "instructions": [{}, {{"class": "branch", "uses": ["x"]}}]}},
-      {{"count": 1}}]}})",
-                                         gap_may_return ? 3 : 2, between, code);
+      {{"count": 1, "instructions": [{}]}}]}})",
+                                         gap_may_return ? 3 : 2, between, code, on_return);
     const Machine& machine = *find_builtin_machine("realistic-4");
     const Block block =
         form_function(parse_function({.text = text}, machine), kDominatorPaths, machine).blocks[0];
@@ -155,7 +156,10 @@ TEST_CASE("an instruction crosses a gap that neither needs nor spoils it") {
   CHECK_FALSE(crosses(R"({"class": "integer", "defs": ["p"]})", kLoad, false));
   CHECK_FALSE(crosses(R"({"class": "integer", "uses": ["x"]})", kLoad, false));
   CHECK_FALSE(crosses(kReadsPointer, kLoad, true));
-  CHECK(crosses(kReadsPointer, R"({"class": "integer", "defs": ["x"]})", true));
+  constexpr auto kWrite = R"({"class": "integer", "defs": ["x"]})";
+  CHECK(crosses(kReadsPointer, kWrite, true));
+  // The gap's own path may move this second write up into the gap.
+  CHECK_FALSE(crosses(kReadsPointer, kWrite, true, kWrite));
 }
 
 TEST_CASE("a block's values are those of every live register, in its file") {
