@@ -172,7 +172,8 @@ class FunctionReader {
                         .writes = operation.kind == OperationKind::kStore};
     if (const auto tag = fields.find("alias")) operation.memory.alias = read_alias(*tag, operation);
     operation.memory.is_volatile = fields.flag("volatile");
-    operation.may_trap = operation.kind == OperationKind::kDiv;
+    // That keeps a volatile access on its side of each call, which may make others.
+    operation.may_trap = operation.kind == OperationKind::kDiv || operation.memory.is_volatile;
     operation.is_fixed = fields.flag("fixed");
 
     const InstructionClass& known = machine_.class_named(fields.at("class").text());

@@ -113,6 +113,12 @@ TEST_CASE("stores, calls and divides are never speculated, and loads only if the
   CHECK(below_a_branch(one("fdiv")).instructions[2].latency == 9);
 }
 
+TEST_CASE("a volatile load waits for a call, even if nothing writes what it reads") {
+  const Block block = below_a_branch(R"({"class": "branch", "kind": "call"},
+      {"class": "memory", "kind": "load", "alias": "constant", "volatile": true})");
+  CHECK(std::ranges::count(block.edges, Edge{2, 3, 1}) == 1);
+}
+
 TEST_CASE("a value that is live out is renamed, with a copy, only if the region reads it") {
   constexpr std::string_view kWrite = R"({"class": "memory", "kind": "load", "defs": ["r1"]})";
   CHECK(waits_for_branch(below_a_branch(kWrite), 2));
