@@ -4,6 +4,9 @@
 #include <ranges>
 #include <utility>
 
+#include <fmt/format.h>
+
+#include "models/input_error.hpp"
 #include "models/tree.hpp"
 
 namespace supersched {
@@ -91,6 +94,11 @@ std::string unused_prefix(const Function& function) {
 }  // namespace
 
 void apply_schedule(Region& region, const Result& schedule) {
+  if (schedule.order.empty()) {
+    throw InputError(fmt::format(
+        "block {}: no schedule of its region was found that keeps to the machine's registers",
+        region.nodes.front().block));
+  }
   move_to_landings(region, schedule);
   drop_needless_copies(region);
   region.find_ends();

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "compiler/regions/function_file.hpp"
+#include "compiler/regions/scheduled_code.hpp"
 #include "formats/builtin_machines.hpp"
 #include "models/input_error.hpp"
 
@@ -190,6 +191,12 @@ TEST_CASE("a block's values are those of every live register, in its file") {
   CHECK(form_function(function, kDominatorPaths, eight_cons()).blocks[0].values ==
         std::vector<Value>{
             {"int", {}, {0, 1}}, {"int", {}, {2}}, {"float", 0, {1}}, {"int", 1, {2}}});
+}
+
+TEST_CASE("a region with no schedule is refused, and not left empty") {
+  Region region = form_function(diamond(), kBasicBlocks, eight_cons()).regions[2];
+  CHECK_THROWS_WITH_AS(apply_schedule(region, {}), doctest::Contains("block 2: no schedule"),
+                       InputError);
 }
 
 TEST_CASE("a malformed function is refused by block and cause") {
