@@ -9,7 +9,8 @@
 namespace supersched {
 
 inline constexpr Technique kLengthening{
-    "lengthening", {Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline}};
+    "lengthening",
+    kSideConstraints.with({Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline})};
 
 /// The least distance, from `distance` on, at which `to` can follow `from`.
 Cycle first_clear_distance(const Problem& problem, Index from, Index to, Cycle distance);

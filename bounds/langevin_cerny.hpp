@@ -17,7 +17,8 @@
 namespace supersched {
 
 inline constexpr Technique kLangevinCerny{
-    "langevin-cerny", {Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline}};
+    "langevin-cerny",
+    kSideConstraints.with({Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline})};
 
 /// Each starts from the heads or tails of latencies alone, and raises them.
 void raise_to_langevin_cerny(const Problem& problem, std::span<Cycle> heads, Budget& budget);

@@ -46,8 +46,13 @@ Mirror::Mirror(const BoundedProblem& bounded)
   problem_.from = 1;
   for (Kind& kind : problem_.kinds) {
     if (kind.occupancy == 1) continue;
-    problem_.reservations[kind.first_reservation] = {kind.unit, 0, kind.occupancy, 1};
-    kind.reservation_count = 1;
+    Index kept = 0;
+    for (const Reservation use : block.reservations_of(kind)) {
+      if (use.offset + use.length < kind.occupancy) continue;
+      problem_.reservations[kind.first_reservation + kept++] = {use.resource, 0, kind.occupancy,
+                                                                use.amount};
+    }
+    kind.reservation_count = kept;
   }
   if (block.known_schedule.empty()) return;
   const Cycle end = block.known_schedule[block.last_exit()];

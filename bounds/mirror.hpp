@@ -2,9 +2,10 @@
 //
 // A conflict near the end, which a forward search meets in every branch, is the first thing that a
 // search of the mirror meets. A non-pipelined instruction starts there in the last cycle that it
-// holds its unit, so what it takes only at issue is left out, and an edge that would turn negative
-// is replaced by the paths that run through it. Both only relax: every schedule has a mirror image,
-// so a bound on the mirror is a bound on the block. A mirror schedule is only a good suggestion.
+// holds its unit, so what it does not hold throughout is left out, and an edge that would turn
+// negative is replaced by the paths that run through it. Both only relax: every schedule has a
+// mirror image, so a bound on the mirror is a bound on the block. A mirror schedule is only a good
+// suggestion.
 #pragma once
 
 #include <vector>

@@ -16,8 +16,9 @@
 
 namespace supersched {
 
-inline constexpr Technique kRimJain{"rim-jain",
-                                    {Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline}};
+inline constexpr Technique kRimJain{
+    "rim-jain",
+    kSideConstraints.with({Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline})};
 
 /// Keep one for many bounds: it reuses its memory.
 class RimJain {

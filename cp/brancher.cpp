@@ -4,6 +4,8 @@
 
 #include <gecode/int/branch.hh>
 
+#include "models/side_constraints.hpp"
+
 namespace supersched::cp {
 namespace {
 
@@ -133,7 +135,8 @@ class ConflictBrancher : public Gecode::Brancher {
     return heaviest.node;
   }
 
-  /// Places the nodes by their deadlines, and gives the first that leaves its window, or kNoNode.
+  /// Places the nodes by their deadlines, and gives the first that leaves its window or breaks a
+  /// side constraint, or kNoNode.
   static Index probe(const Gecode::IntVarArray& cycles, Context& context) {
     constexpr std::uint64_t kTicksPerNode = 20;
     const Problem& problem = *context.problem;
@@ -154,7 +157,8 @@ class ConflictBrancher : public Gecode::Brancher {
       const Index i = problem.graph.order()[place];
       if (!placer.place(i, first) || !cycles[i].in(placer.cycles()[i])) return i;
     }
-    return kNoNode;
+    return problem.has_side_constraints() ? side_constraint_breaker(problem, placer.cycles())
+                                          : kNoNode;
   }
 
   bool in_time_order_;

@@ -5,19 +5,24 @@
 #include "cp/brancher.hpp"
 #include "cp/filters/capacity.hpp"
 #include "cp/filters/cost_limit.hpp"
+#include "cp/filters/free_options.hpp"
+#include "cp/filters/greatest_delays.hpp"
 #include "cp/filters/latencies.hpp"
 #include "cp/filters/path_capacity.hpp"
 #include "cp/filters/pipeline.hpp"
+#include "cp/filters/registers.hpp"
 #include "cp/filters/shared_cycles.hpp"
 #include "cp/model_search.hpp"
 #include "cp/propagators.hpp"
 #include "cp/techniques.hpp"
+#include "models/unit_options.hpp"
 
 namespace supersched::cp {
 namespace {
 
 using Gecode::IRT_EQ;
 using Gecode::IRT_GQ;
+using Gecode::IRT_LQ;
 using Gecode::PropCost;
 
 /// Once a tree's ends are placed, SharedCycles sees nearly every conflict. So they are decided
@@ -69,6 +74,15 @@ Model::Model(Context& context, Cost limit)
       case Rule::kPipeline:
         post_pipeline();
         break;
+      case Rule::kRegisters:
+        for (Index file = 0; file < problem.values->file_count(); ++file) post_registers(file);
+        break;
+      case Rule::kGreatestDelays:
+        post_greatest_delays();
+        break;
+      case Rule::kOptions:
+        post_options();
+        break;
     }
   }
 
@@ -80,6 +94,7 @@ Model::Model(Context& context, Cost limit)
 Model::Model(Model& other)
     : Space(other), context_(other.context_), trail_length_(other.trail_length_) {
   cycles.update(*this, other.cycles);
+  takes_option_.update(*this, other.takes_option_);
 }
 
 /// An instruction issues at least an edge's latency after its source.
@@ -155,6 +170,97 @@ void Model::post_pipeline() {
            PropCost::cubic(PropCost::HI, cycles.size()));
 }
 
+void Model::post_greatest_delays() {
+  const Problem& problem = *context_->problem;
+  if (context_->settings.uses(kLatencySweep, problem)) {
+    return filtered(*this, std::make_unique<GreatestDelays>(problem.greatest_delays),
+                    PropCost::binary(PropCost::HI));
+  }
+  for (const Edge& edge : problem.greatest_delays)
+    linear(*this, {1, -1}, Gecode::IntVarArgs{cycles[edge.to], cycles[edge.from]}, IRT_LQ,
+           edge.most);
+}
+
+/// A value is a task that holds one register, from its def until its last use.
+void Model::post_registers(Index file) {
+  const Problem& problem = *context_->problem;
+  const LiveRanges& values = *problem.values;
+  if (!values.is_limited(file)) return;
+  if (context_->settings.uses(kRegisterTimetable, problem)) {
+    return filtered(*this, std::make_unique<Registers>(values, file),
+                    PropCost::linear(PropCost::LO, cycles.size()));
+  }
+  if (failed()) return;
+  const Cycle after_all = problem.horizon() + 1;
+  Gecode::IntVarArgs starts;
+  Gecode::IntVarArgs lengths;
+  Gecode::IntVarArgs ends;
+  for (const LiveRange& range : values.ranges) {
+    if (range.file != file) continue;
+    const Gecode::IntVar start =
+        range.def == kNoNode ? Gecode::IntVar(*this, 0, 0) : cycles[range.def];
+    const Gecode::IntVar least_end(*this, 1, after_all);
+    const Gecode::IntVar end(*this, 1, after_all);
+    const Gecode::IntVar length(*this, 1, after_all);
+    range.live_out ? rel(*this, least_end, IRT_EQ, after_all)
+                   : linear(*this, {1, -1}, Gecode::IntVarArgs{least_end, start}, IRT_EQ, 1);
+    Gecode::IntVarArgs needed_until{least_end};
+    for (const Index use : values.uses_of(range)) needed_until << cycles[use];
+    max(*this, needed_until, end);
+    linear(*this, {1, 1, -1}, Gecode::IntVarArgs{start, length, end}, IRT_EQ, 0);
+    starts << start;
+    lengths << length;
+    ends << end;
+  }
+  cumulative(*this, values.limits[file], starts, lengths, ends,
+             Gecode::IntArgs::create(starts.size(), 1, 0));
+}
+
+/// Each option is an optional task on each of its units, and an instruction takes exactly one.
+void Model::post_options() {
+  const Problem& problem = *context_->problem;
+  if (context_->settings.uses(kOptionSearch, problem)) {
+    return filtered(*this, std::make_unique<FreeOptions>(problem, context_->slice),
+                    PropCost::cubic(PropCost::HI, cycles.size()));
+  }
+  struct Tasks {
+    Gecode::IntVarArgs starts;
+    Gecode::IntArgs lengths;
+    Gecode::IntArgs amounts;
+    Gecode::BoolVarArgs taken;
+  };
+  std::vector<Tasks> by_unit(problem.options->unit_count);
+  const auto add = [&](Index unit, Index node, Cycle length, int amount,
+                       const Gecode::BoolVar& taken) {
+    by_unit[unit].starts << cycles[node];
+    by_unit[unit].lengths << length;
+    by_unit[unit].amounts << amount;
+    by_unit[unit].taken << taken;
+  };
+  Gecode::BoolVarArgs all;
+  for (Index i = 0; i < problem.instruction_count; ++i) {
+    if (!problem.is_real(i)) continue;
+    Gecode::BoolVarArgs own;
+    for (const auto& option : problem.options->by_kind[problem.nodes[i].kind].options) {
+      const Gecode::BoolVar taken(*this, 0, 1);
+      own << taken;
+      for (const UnitUse& use : option.uses) add(use.unit, i, use.cycles, 1, taken);
+      for (Index unit = 0; problem.kind_of(i).serializing && unit < count_of(by_unit); ++unit) {
+        const auto held = static_cast<int>(std::ranges::count(option.uses, unit, &UnitUse::unit));
+        if (problem.capacity[unit] > held) add(unit, i, 1, problem.capacity[unit] - held, taken);
+      }
+    }
+    linear(*this, own, IRT_EQ, 1);
+    all << own;
+  }
+  for (Index unit = 0; unit < count_of(by_unit); ++unit) {
+    const Tasks& tasks = by_unit[unit];
+    cumulative(*this, problem.capacity[unit], tasks.starts, tasks.lengths, tasks.amounts,
+               tasks.taken);
+  }
+  takes_option_ = Gecode::BoolVarArray(*this, all);
+}
+
 /// The objective is the sum of weight x cycle over the exits.
 void Model::post_cost_below(Cost limit) {
   context_->limit = limit;
@@ -172,8 +278,8 @@ void Model::constrain(const Gecode::Space& best) {
 void Model::start_learning() {
   Context& context = *context_;
   context.learns_with = nullptr;
-  for (const Technique& needed :
-       {kClauseLearning, kLatencySweep, kHallIntervals, kConflictOrdering}) {
+  for (const Technique& needed : {kClauseLearning, kLatencySweep, kHallIntervals,
+                                  kRegisterTimetable, kOptionSearch, kConflictOrdering}) {
     if (failed() || !context.settings.uses(needed, *context.problem)) return;
   }
   context.learns_with = static_cast<const Latencies*>(context.filters.front().get());
@@ -289,6 +395,8 @@ bool Model::slave(const Gecode::MetaInfo& /*restart*/) {
     branch(*this, cycles, tiebreak(Gecode::INT_VAR_CHB_SIZE_MAX(), Gecode::INT_VAR_MIN_MIN()),
            Gecode::INT_VAL_SPLIT_MIN());
   }
+  if (takes_option_.size() > 0)
+    branch(*this, takes_option_, Gecode::BOOL_VAR_NONE(), Gecode::BOOL_VAL_MAX());
   return true;
 }
 

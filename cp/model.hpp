@@ -50,6 +50,9 @@ class Model : public Gecode::Space {
   void post_pins();
   void post_paths();
   void post_pipeline();
+  void post_greatest_delays();
+  void post_registers(Index file);
+  void post_options();
   void post_cost_below(Cost limit);
   void start_learning();
   void resume();
@@ -57,7 +60,8 @@ class Model : public Gecode::Space {
   void probe_exits();
 
   Context* context_;
-  Index trail_length_ = 0;  // The trail's first moves, up to here, lead to this space.
+  Gecode::BoolVarArray takes_option_;  // It is empty unless Gecode's own constraint chooses them.
+  Index trail_length_ = 0;             // The trail's first moves, up to here, lead to this space.
 };
 
 }  // namespace supersched::cp

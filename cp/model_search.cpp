@@ -96,7 +96,8 @@ class ModelSearch final : public Prover {
 }  // namespace
 }  // namespace cp
 
-const Engine kGecode{{"gecode", {Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline}},
+const Engine kGecode{{"gecode", kSideConstraints.with(
+                                    {Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline})},
                      [](const Problem& /*problem*/) { return true; },
                      make_prover<cp::ModelSearch>};
 

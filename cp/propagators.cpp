@@ -49,6 +49,7 @@ class Filtered : public BoundsPropagator {
     std::uint64_t ticks = kTicksToWake + kTicksPerView * filter.nodes.size();
     const bool possible = filter.narrow(windows, ticks);
     context.slice->budget().charge(ticks);
+    if (!possible && context.slice->budget().exhausted()) return Gecode::ES_FAILED;
     if (had_known && !(possible && holds_known_schedule(context, filter)))
       report_cut_off(filter.name);
     if (!possible) {

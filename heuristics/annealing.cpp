@@ -14,6 +14,7 @@
 #include "heuristics/placer.hpp"
 #include "heuristics/priorities/priorities.hpp"
 #include "models/pipeline_order.hpp"
+#include "models/side_constraints.hpp"
 
 namespace supersched {
 namespace {
@@ -140,6 +141,7 @@ class Annealer {
       if (!(p < first && placer_.put(node, cycles_[node])) && !placer_.place(node))
         return kInfiniteCost;
     }
+    if (!keeps_side_constraints(*problem_, placer_.cycles())) return kInfiniteCost;
     return problem_->cost(placer_.cycles());
   }
 

@@ -35,13 +35,15 @@ std::vector<Heuristic> make_catalog() {
        balance_chooser},
       {"treegion", "the number of paths through an instruction, as in treegion scheduling",
        treegion_chooser},
+      {"pressure", "DHASY within the registers, or with no limit within the source order's peak",
+       pressure_chooser},
   };
   std::ranges::move(learned_heuristics(), std::back_inserter(table));
   table.push_back(
       {.name = "annealing",
        .summary = "simulated annealing over instruction orders; takes a seed and a limit",
        .search = anneal,
-       .supports = kPlacing.supports});
+       .supports = kPlacing.supports.with(kSideConstraints)});
   return table;
 }
 

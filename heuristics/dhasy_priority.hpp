@@ -15,7 +15,7 @@ std::vector<Cost> dhasy_priorities(const Problem& problem, std::span<const Cycle
                                    const Tails& tails, Deadline deadline = Deadline());
 
 /// The list schedule by those priorities or, if the deadline passes first, one that takes linear
-/// time. There is none only if a pin was broken.
+/// time. There is none only if a pin or a side constraint was broken.
 std::optional<Schedule> dhasy_schedule(const Problem& problem, std::span<const Cycle> earliest,
                                        const Tails& tails, Budget& budget);
 

@@ -7,8 +7,8 @@ namespace supersched {
 std::optional<Schedule> run_chooser(const Problem& problem, const Chooser& choose,
                                     Deadline deadline) {
   return list_schedule(
-      ListState(problem), [&](const ListState& state) { return choose(state, state.ready()); },
-      deadline);
+      ListState::guarded(problem),
+      [&](const ListState& state) { return choose(state, state.ready()); }, deadline);
 }
 
 std::optional<Schedule> run_heuristic(const Heuristic& heuristic, const Problem& problem,

@@ -28,7 +28,7 @@ Chooser choose_greatest(Priority priority) {
       };
 }
 
-/// The list schedule that a chooser gives; none if it breaks a pin or passes the deadline.
+/// The list schedule that a chooser gives; none if it breaks a rule or passes the deadline.
 std::optional<Schedule> run_chooser(const Problem& problem, const Chooser& choose,
                                     Deadline deadline = Deadline());
 
@@ -49,7 +49,7 @@ struct Heuristic {
 };
 
 /// A schedule with a cycle for every node. There is none only if no way was found to keep the
-/// pins, or the heuristic does not support one of the problem's rules.
+/// pins and side constraints, or the heuristic does not support one of the problem's rules.
 std::optional<Schedule> run_heuristic(const Heuristic& heuristic, const Problem& problem,
                                       const HeuristicOptions& options = {});
 

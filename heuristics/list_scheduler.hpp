@@ -8,11 +8,13 @@
 
 #include "heuristics/list_state.hpp"
 #include "models/deadline.hpp"
+#include "models/side_constraints.hpp"
 
 namespace supersched {
 
 /// Runs to the end. `choose(state)` gives a ready instruction, or nothing to wait a cycle.
-/// There is no schedule only if the choices break a pin, or the deadline passes.
+/// There is no schedule only if the choices break a pin or a side constraint, or the deadline
+/// passes.
 template <class Choose>
 std::optional<Schedule> list_schedule(ListState state, Choose&& choose,
                                       Deadline deadline = Deadline()) {
@@ -21,7 +23,8 @@ std::optional<Schedule> list_schedule(ListState state, Choose&& choose,
     const std::optional<Index> choice = choose(std::as_const(state));
     choice ? state.issue(*choice) : state.wait();
   }
-  if (state.stuck()) return std::nullopt;
+  if (state.stuck() || !keeps_side_constraints(state.problem(), state.cycles()))
+    return std::nullopt;
   return std::move(state).take_cycles();
 }
 
@@ -45,8 +48,8 @@ template <class Priority>
 std::optional<Schedule> list_schedule_by(const Problem& problem, Priority&& priority,
                                          Deadline deadline = Deadline()) {
   return list_schedule(
-      ListState(problem), [&](const ListState& state) { return best_by(state.ready(), priority); },
-      deadline);
+      ListState::guarded(problem),
+      [&](const ListState& state) { return best_by(state.ready(), priority); }, deadline);
 }
 
 }  // namespace supersched

@@ -42,12 +42,13 @@ class FitByKind {
 
 }  // namespace
 
-ListState::ListState(const Problem& problem)
+ListState::ListState(const Problem& problem, bool with_guard)
     : problem_(&problem),
       now_(problem.from),
       cycles_(problem.size(), kUnscheduled),
       progress_(problem.size()),
       resources_(problem) {
+  if (with_guard) guard_.emplace(problem);
   available_.reserve(problem.size());
   for (Index i = 0; i < problem.size(); ++i) {
     progress_[i] = {problem.nodes[i].release, count_of(problem.graph.predecessors(i))};
@@ -187,9 +188,37 @@ Cycle ListState::next_change() const {
   return next;
 }
 
+void ListState::find_ready_under_guard() {
+  while (running()) {
+    stuck_ = !guard_->follow(cycles_, now_);
+    if (stuck_) return;
+    Cycle released = kNever;
+    FitByKind fits(*problem_, resources_, now_);
+    for (Index& node : available_) {
+      if (problem_->has(Rule::kPins) && too_late_for_a_pin(node)) stuck_ = true;
+      if (earliest(node) > now_) continue;
+      if (const Cycle first = guard_->first_cycle(node); first > now_) {
+        released = std::min(released, first);
+      } else if (fits(node) && guard_->admits(node)) {
+        std::swap(node, available_[ready_count_++]);
+      }
+    }
+    if (ready_count_ > 0) {
+      const std::span<Index> admitted = std::span(available_).first(ready_count_);
+      const auto others =
+          std::ranges::partition(admitted, [&](Index i) { return guard_->is_due(i); });
+      if (others.size() < admitted.size()) ready_count_ -= others.size();
+      return;
+    }
+    now_ = std::min(released, next_change());
+    stuck_ = stuck_ || now_ == kNever;
+  }
+}
+
 void ListState::find_ready() {
   ready_count_ = 0;
   if (pipeline_ && running()) return find_ready_in_pipeline();
+  if (guard_) return find_ready_under_guard();
   for (const Cycle start = now_; running();) {
     Cycle soonest = kNever;
     std::size_t ready_count = 0;

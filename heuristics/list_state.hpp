@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "heuristics/guards/guard.hpp"
 #include "models/pipeline.hpp"
 #include "models/problem.hpp"
 #include "models/resource_table.hpp"
@@ -13,16 +14,23 @@
 namespace supersched {
 
 inline constexpr Technique kListScheduling{
-    "list-scheduling", {Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline}};
+    "list-scheduling",
+    kSideConstraints.with({Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline})};
 
 /// Starts in the problem's `from` cycle, with its pins in place. It always rests in a cycle in
 /// which something is ready, unless it is finished or stuck. Copy it to try a choice out.
 ///
 /// On a pipeline, an instruction is ready if it would issue now were it the next in the order. The
 /// pipeline never idles by choice, so to wait is to put next an instruction that stalls.
+///
+/// It does not know the side constraints, so that it can reach every schedule that keeps them.
 class ListState {
  public:
-  explicit ListState(const Problem& problem);
+  explicit ListState(const Problem& problem) : ListState(problem, false) {}
+  /// In this one, only what a Guard lets pass is ready. It is what heuristics run on.
+  static ListState guarded(const Problem& problem) {
+    return {problem, problem.has_side_constraints()};
+  }
 
   [[nodiscard]] const Problem& problem() const { return *problem_; }
   [[nodiscard]] Cycle now() const { return now_; }
@@ -42,7 +50,8 @@ class ListState {
   [[nodiscard]] Index unscheduled_predecessors(Index node) const { return progress_[node].waiting; }
 
   [[nodiscard]] bool finished() const { return available_.empty() && !stuck_; }
-  /// A pin is broken already, or an available instruction has missed its last cycle before one.
+  /// A pin is broken already, an available instruction has missed its last cycle before one, or the
+  /// guard sees no way on.
   [[nodiscard]] bool stuck() const { return stuck_; }
   /// Whether there is a decision to make.
   [[nodiscard]] bool running() const { return !available_.empty() && !stuck_; }
@@ -53,8 +62,11 @@ class ListState {
   [[nodiscard]] bool stalls(Index node) const { return cycle_if_next(node) > now_; }
   /// About what the next decision may cost.
   [[nodiscard]] std::uint64_t ticks_per_step() const {
-    return (4 * available_.size() + 100) * problem_->tree.path_count();
+    const std::size_t guarding = guard_ ? 4 * cycles_.size() + problem_->graph.edge_count() : 0;
+    return (4 * available_.size() + 100) * problem_->tree.path_count() + guarding;
   }
+  /// The next cycle in which a latency or an occupancy ends; kNever if there is none.
+  [[nodiscard]] Cycle next_change() const;
 
   /// The choices so far, as pins.
   [[nodiscard]] Partial partial() const;
@@ -72,14 +84,15 @@ class ListState {
     Index waiting;
   };
 
+  ListState(const Problem& problem, bool with_guard);
+
   void place_pins();
   void start_pipeline();
   void take(Index node);
   void release_successors(Index node);
   void make_available(Index node);
   void find_ready();
-  /// The next cycle in which a latency or an occupancy ends.
-  [[nodiscard]] Cycle next_change() const;
+  void find_ready_under_guard();
   void find_ready_in_pipeline();
   [[nodiscard]] Cycle cycle_if_next(Index node) const;
   [[nodiscard]] bool too_late_for_a_pin(Index node) const;
@@ -94,6 +107,7 @@ class ListState {
   bool stuck_ = false;
   bool can_wait_ = true;
   std::optional<PipelineState> pipeline_;
+  std::optional<Guard> guard_;
   std::vector<Index> order_;  // Of what has issued; kept only on a pipeline.
 };
 

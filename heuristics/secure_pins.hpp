@@ -10,7 +10,9 @@
 namespace supersched {
 
 inline constexpr Technique kSecuringPins{
-    "secured-pins", {Rule::kPins, Rule::kPinsAhead, Rule::kTree}, {Rule::kPinsAhead}};
+    "secured-pins",
+    kSideConstraints.with({Rule::kPins, Rule::kPinsAhead, Rule::kTree}),
+    {Rule::kPinsAhead}};
 
 /// The problem with everything that a pin waits for pinned too, so that no choice can break one.
 /// Nothing if a short search finds no such cycles, which does not prove that there are none.

@@ -69,8 +69,8 @@ Labels label(const Block& block, const Machine& machine, const Limits& limits,
 }
 
 Verdict verify(const Block& block, const Machine& machine, std::span<const Cycle> cycles,
-               std::span<const Index> order) {
-  return check(prepared(block, machine), machine, cycles, order);
+               std::span<const Index> order, std::span<const Index> options) {
+  return check_choosing_options(prepared(block, machine), machine, cycles, order, options);
 }
 
 }  // namespace supersched

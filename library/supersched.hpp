@@ -60,8 +60,9 @@ struct LabelSettings {
 Labels label(const Block& block, const Machine& machine, const Limits& limits = {},
              const LabelSettings& settings = {});
 
-/// Checks any schedule, and its order unless that is empty.
+/// Checks any schedule, and its order unless that is empty. With no options given, any that fit
+/// will do.
 Verdict verify(const Block& block, const Machine& machine, std::span<const Cycle> cycles,
-               std::span<const Index> order = {});
+               std::span<const Index> order = {}, std::span<const Index> options = {});
 
 }  // namespace supersched

@@ -274,7 +274,7 @@ class Checker {
       if (const InstructionClass& known = class_of(i); known.options.empty()) {
         holders.push_back({end_of(i), known.unit});
       } else if (options_.empty() && known.options.size() > 1) {
-        return fmt::format("options: instruction {} has a choice, but none is given", i);
+        return fmt::format("options: instruction {} {}", i, kNoOptionGiven);
       } else {
         for (const UnitUse& use : known.options[options_.empty() ? 0 : options_[i]])
           holders.push_back({std::int64_t{now} + use.cycles, use.unit});

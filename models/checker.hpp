@@ -4,12 +4,16 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "models/block.hpp"
 #include "models/machine.hpp"
 
 namespace supersched {
+
+/// How the fault ends if an instruction has a choice, and there are no `options`.
+inline constexpr std::string_view kNoOptionGiven = "has a choice, but none is given";
 
 struct Verdict {
   std::string broken_rule{};  ///< The first one found; empty if the schedule is valid.

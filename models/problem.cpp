@@ -4,12 +4,15 @@
 #include <array>
 #include <utility>
 
+#include <boost/container/flat_map.hpp>
 #include <fmt/format.h>
 
 #include "models/input_error.hpp"
 #include "models/limits.hpp"
+#include "models/live_ranges.hpp"
 #include "models/pipeline.hpp"
 #include "models/pipeline_problem.hpp"
+#include "models/unit_options.hpp"
 
 namespace supersched {
 namespace {
@@ -124,11 +127,16 @@ Index add_artificial_exit(Problem& problem, Weight weight) {
   return problem.last_exit();
 }
 
-void close_basic_block(Problem& problem, std::vector<Edge>& edges) {
+Cycle occupancy_of(const Instruction& instruction, const Machine& machine) {
+  return machine.ignore_occupancy ? 1 : instruction.occupancy;
+}
+
+void close_basic_block(Problem& problem, const Block& block, const Machine& machine,
+                       std::vector<Edge>& edges) {
   const Index exit = add_artificial_exit(problem, 1);
   for (Index i = 0; i < exit; ++i) {
-    edges.push_back(
-        {i, exit, problem.pipeline ? problem.nodes[i].latency : problem.kind_of(i).occupancy});
+    const Instruction& it = block.instructions[i];
+    edges.push_back({i, exit, machine.in_order ? it.latency : occupancy_of(it, machine)});
   }
 }
 
@@ -143,11 +151,23 @@ void add_tree(Problem& problem, const Block& block, std::vector<Edge>& edges) {
   problem.rules.set(Rule::kTree, true);
 }
 
-std::vector<Edge> add_exits(Problem& problem, const Block& block) {
+std::vector<Edge> add_exits(Problem& problem, const Block& block, const Machine& machine) {
   problem.exits = exits_of(block);
   std::vector<Edge> edges = edges_with_implied(block, problem.exits);
-  if (problem.exits.empty()) close_basic_block(problem, edges);
+  if (problem.exits.empty()) close_basic_block(problem, block, machine, edges);
   return edges;
+}
+
+void add_graph(Problem& problem, const Block& block, const Machine& machine) {
+  std::vector<Edge> edges = add_exits(problem, block, machine);
+  if (!block.nodes.empty()) add_tree(problem, block, edges);
+  problem.graph = Graph(problem.size(), edges);
+}
+
+/// On any machine but a pipeline.
+bool serializes(const Instruction& instruction, const Machine& machine) {
+  if (instruction.joined) throw InputError("it is joined, which needs an in-order machine");
+  return instruction.serializing && !machine.ignore_serializing;
 }
 
 void fill_for_units(Problem& problem, const Block& block, const Machine& machine) {
@@ -155,19 +175,39 @@ void fill_for_units(Problem& problem, const Block& block, const Machine& machine
   std::array<Index, limits::kUnitKinds> plain_kinds;
   plain_kinds.fill(kNoKind);
   add_instructions(problem, block, machine, [&](const Instruction& it, const auto& known) {
-    if (it.joined) throw InputError("it is joined, which needs an in-order machine");
-    const Cycle occupancy = machine.ignore_occupancy ? 1 : it.occupancy;
-    const bool serializing = it.serializing && !machine.ignore_serializing;
+    const Cycle occupancy = occupancy_of(it, machine);
+    const bool serializing = serializes(it, machine);
     if (occupancy > 1 || serializing)
       return intern_kind(problem.kinds, known.unit, occupancy, serializing);
     Index& plain = plain_kinds[known.unit];
     if (plain == kNoKind) plain = add_kind(problem.kinds, known.unit, 1, false);
     return plain;
   });
-  std::vector<Edge> edges = add_exits(problem, block);
-  if (!block.nodes.empty()) add_tree(problem, block, edges);
-  problem.graph = Graph(problem.size(), edges);
+  add_graph(problem, block, machine);
   add_reservations(problem, machine);
+}
+
+/// A class with a plain unit has one option here.
+void fill_for_options(Problem& problem, const Block& block, const Machine& machine) {
+  UnitOptions options{count_of(machine.units), {}};
+  options.by_kind.reserve(kUsualKinds);
+  boost::container::flat_map<std::tuple<const InstructionClass*, Cycle, bool>, Index> kinds;
+  kinds.reserve(kUsualKinds);
+  add_instructions(problem, block, machine, [&](const Instruction& it, const auto& known) {
+    const Cycle occupancy = known.options.empty() ? occupancy_of(it, machine) : 0;
+    const bool serializing = serializes(it, machine);
+    const auto [entry, is_new] =
+        kinds.try_emplace({&known, occupancy, serializing}, count_of(problem.kinds));
+    if (!is_new) return entry->second;
+    options.by_kind.resize(problem.kinds.size());
+    const KindOptions& added = options.by_kind.emplace_back(
+        occupancy > 0 ? KindOptions(std::array{UnitOption{{known.unit, occupancy}}})
+                      : KindOptions(known.options));
+    return add_kind(problem.kinds, added.options.front().uses.front().unit, added.longest_hold,
+                    serializing);
+  });
+  add_graph(problem, block, machine);
+  reserve_for_options(problem, machine, std::move(options));
 }
 
 void fill_for_pipeline(Problem& problem, const Block& block, const Machine& machine) {
@@ -175,20 +215,33 @@ void fill_for_pipeline(Problem& problem, const Block& block, const Machine& mach
   add_instructions(problem, block, machine, [&](const Instruction& it, const auto& known) {
     return builder.kind_of(it, known);
   });
-  builder.finish(add_exits(problem, block));
+  builder.finish(add_exits(problem, block, machine));
+}
+
+void add_side_constraints(Problem& problem, const Block& block, const Machine& machine) {
+  std::ranges::copy_if(block.edges, std::back_inserter(problem.greatest_delays),
+                       [](const Edge& edge) { return edge.most != kNever; });
+  problem.rules.set(Rule::kGreatestDelays, !problem.greatest_delays.empty());
+  if (machine.in_order && problem.has(Rule::kGreatestDelays))
+    throw InputError("an edge has a greatest delay, which an in-order machine cannot keep");
+  if (block.values.empty()) return;
+  problem.values = std::make_shared<const LiveRanges>(block, machine);
+  problem.rules.set(Rule::kRegisters, std::ranges::min(problem.values->limits) != kNoRegisterLimit);
 }
 
 }  // namespace
 
 Problem make_problem(const Block& block, const Machine& machine) {
-  if (!machine.registers.empty() ||
-      std::ranges::any_of(machine.classes, [](const auto& it) { return !it.options.empty(); }) ||
-      std::ranges::any_of(block.edges, [](const Edge& edge) { return edge.most != kNever; })) {
-    throw InputError("registers, options and greatest delays cannot be scheduled for yet");
-  }
   Problem problem;
   problem.instruction_count = count_of(block.instructions);
-  (machine.in_order ? fill_for_pipeline : fill_for_units)(problem, block, machine);
+  if (machine.in_order) {
+    fill_for_pipeline(problem, block, machine);
+  } else {
+    const auto is_plain = [](const InstructionClass& known) { return known.options.empty(); };
+    (std::ranges::all_of(machine.classes, is_plain) ? fill_for_units : fill_for_options)(
+        problem, block, machine);
+  }
+  add_side_constraints(problem, block, machine);
   if (block.partial.from != 1 || !block.partial.cycles.empty()) problem.pin(block.partial);
   return problem;
 }
@@ -206,7 +259,8 @@ double Problem::in_cycles(Cost cost) const {
 }
 
 Cycle Problem::horizon() const {
-  // Past the last release, a cycle in which nothing is in flight can be cut out at no cost.
+  // Past the last release, a cycle in which nothing is in flight can be cut out at no cost. That
+  // lengthens no delay, and leaves each other cycle its live values and its holds.
   Cycle last_release = 1;
   Cycle in_flight = 0;
   for (Index i = 0; i < size(); ++i) {

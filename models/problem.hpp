@@ -23,7 +23,9 @@
 
 namespace supersched {
 
+struct LiveRanges;
 struct Pipeline;
+struct UnitOptions;
 
 /// `amount` of a resource, for `length` cycles that begin `offset` cycles after issue.
 struct Reservation {
@@ -36,7 +38,9 @@ struct Reservation {
 /// What the machine sees of an instruction. Two of one kind can trade places in any schedule
 /// without changing what is reserved.
 struct Kind {
-  Index unit;       ///< Indexes Machine::units; kNoUnit if it reserves nothing.
+  /// Indexes Machine::units, or is the resource that stands for the units among which it chooses.
+  /// kNoUnit if it reserves nothing.
+  Index unit;
   Cycle occupancy;  ///< Its reservations all end this many cycles after issue, or sooner.
   bool serializing;
   Index first_reservation;
@@ -65,8 +69,8 @@ struct Problem {
   std::vector<Exit> exits;
   std::vector<Kind> kinds;
   std::vector<Reservation> reservations;
-  /// Of each resource: the machine's units, then the issue slots. A resource that can never be
-  /// the only one to run out is reserved by nothing.
+  /// Of each resource: the machine's units, the sets of unit_options.hpp, then the issue slots. A
+  /// resource that can never be the only one to run out is reserved by nothing.
   std::vector<int> capacity;
   Cycle from = 1;
   Rules rules;
@@ -76,11 +80,18 @@ struct Problem {
   std::shared_ptr<const Pipeline> pipeline;
   /// On a pipeline, the pinned nodes in the order in which they issue, before all others.
   std::vector<Index> pinned_order;
+  /// The edges that have one. They are in the graph too.
+  std::vector<Edge> greatest_delays;
+  /// Null unless the block has values. They constrain only under Rule::kRegisters.
+  std::shared_ptr<const LiveRanges> values;
+  /// Null unless the machine has options.
+  std::shared_ptr<const UnitOptions> options;
 
   /// Empty, or a valid schedule that a checked build lets no deduction cut off.
   Schedule known_schedule;
 
   [[nodiscard]] bool has(Rule rule) const { return rules.has(rule); }
+  [[nodiscard]] bool has_side_constraints() const { return rules.has_any(kSideConstraints); }
   /// Whether `node` is on every path through `other`'s segment, whenever it issues. The nodes for
   /// which this holds, with one `other`, compete for resources as they would in a superblock.
   [[nodiscard]] bool on_path_to(Index node, Index other) const {
@@ -116,7 +127,8 @@ struct Problem {
   [[nodiscard]] Schedule for_all_nodes(Schedule cycles) const;
 };
 
-/// Both are valid. Throws InputError if the machine lacks one of the block's classes.
+/// Both are valid. Throws InputError if the machine lacks one of the block's classes, or the two
+/// have rules that cannot be combined.
 Problem make_problem(const Block& block, const Machine& machine);
 
 }  // namespace supersched

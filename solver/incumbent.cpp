@@ -8,6 +8,7 @@
 #include "models/checked.hpp"
 #include "models/pipeline_order.hpp"
 #include "models/resource_table.hpp"
+#include "models/side_constraints.hpp"
 
 namespace supersched {
 namespace {
@@ -31,7 +32,8 @@ bool keeps_rules(const Problem& problem, const Schedule& cycles) {
     }
     resources.reserve(i, cycles[i]);
   }
-  return !problem.has(Rule::kPipeline) || pipeline_order(problem, cycles).has_value();
+  return problem.has(Rule::kPipeline) ? pipeline_order(problem, cycles).has_value()
+                                      : keeps_side_constraints(problem, cycles);
 }
 
 }  // namespace

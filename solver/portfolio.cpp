@@ -8,6 +8,7 @@
 #include "search/cycles/cycle_search.hpp"
 #include "search/orders/pipeline_search.hpp"
 #include "solver/strategies/exact_search.hpp"
+#include "solver/strategies/relaxation.hpp"
 #include "solver/strategies/repair.hpp"
 #include "solver/strategies/single_exits.hpp"
 
@@ -56,6 +57,8 @@ Portfolio::Portfolio(const BoundedProblem& bounded, Incumbent& incumbent, const 
 
   // Each strategy has its share of a round, and its part of the memory.
   add<ExactSearch>(bounded, 3, settings.share(2), engine);
+  if (problem.has_side_constraints() && uses(kRelaxation))
+    add<Relaxation>(bounded, 3, settings.share(4), engine);
   if (one_exit && uses(kMirror)) add<MirrorSearch>(bounded, 2, settings.share(2), engine);
   if (!one_exit && uses(kSingleExits)) add<SingleExits>(bounded, 2, settings.share(4), engine);
   if (!one_exit && uses(kModelBesideSearch) && &engine != &kGecode)

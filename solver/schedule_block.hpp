@@ -8,7 +8,7 @@
 
 namespace supersched {
 
-/// `feasible`, or `unknown` if the heuristic finds no way to keep the pins.
+/// `feasible`, or `unknown` if the heuristic finds no way to keep the pins and side constraints.
 /// Throws InputError if the machine lacks one of the block's classes.
 Result schedule_block(const Block& block, const Machine& machine, const Heuristic& heuristic,
                       const HeuristicOptions& options = {});

@@ -7,6 +7,7 @@
 #include "models/checked.hpp"
 #include "models/checker.hpp"
 #include "models/input_error.hpp"
+#include "models/option_search.hpp"
 #include "models/pipeline_order.hpp"
 #include "models/scratch.hpp"
 #include "solver/stages.hpp"
@@ -31,7 +32,8 @@ Solution restore(const Block& block, const Machine& machine, const Problem& prob
                  const Result& earlier) {
   Solution known;
   if (!earlier.cycles.empty()) {
-    if (const Verdict verdict = check(block, machine, earlier.cycles, earlier.order);
+    if (const Verdict verdict =
+            check(block, machine, earlier.cycles, earlier.order, earlier.options);
         !verdict.valid()) {
       throw InputError("the saved schedule is not valid: " + verdict.broken_rule);
     }
@@ -56,13 +58,30 @@ Result checked_result(const Block& block, const Machine& machine, const Problem&
   Result result{.status = Status::kFeasible, .order = emission_order(problem, schedule)};
   result.cycles = std::move(schedule);
   result.cycles.resize(problem.instruction_count);
-  Verdict verdict = check(block, machine, result.cycles, result.order);
+  if (problem.options) {
+    Budget unlimited({.seconds = kNoTimeLimit});
+    result.options = choose_options(problem, result.cycles, unlimited).value_or(result.options);
+  }
+  Verdict verdict = check(block, machine, result.cycles, result.order, result.options);
   if (!verdict.valid()) {
     throw InternalError("a schedule failed the checker: " + verdict.broken_rule);
   }
   result.cost = verdict.cost;
   result.pressure = std::move(verdict.pressure);
   return result;
+}
+
+Verdict check_choosing_options(const Block& block, const Machine& machine,
+                               std::span<const Cycle> cycles, std::span<const Index> order,
+                               std::span<const Index> options) {
+  Verdict verdict = check(block, machine, cycles, order, options);
+  if (!verdict.broken_rule.ends_with(kNoOptionGiven) || std::ranges::max(cycles) >= kNever)
+    return verdict;
+  constexpr std::uint64_t kMostSteps = 10'000'000;
+  Budget budget({.seconds = kNoTimeLimit, .work = kMostSteps});
+  const auto chosen = choose_options(make_problem(block, machine), cycles, budget);
+  if (chosen) return check(block, machine, cycles, order, *chosen);
+  return budget.exhausted() ? verdict : Verdict{"options: no choice of them fits these cycles"};
 }
 
 Result solve_block(const Block& block, const Machine& machine, const SolveOptions& options,

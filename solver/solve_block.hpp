@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/block.hpp"
+#include "models/checker.hpp"
 #include "models/machine.hpp"
 #include "models/result.hpp"
 #include "solver/solver.hpp"
@@ -16,6 +17,11 @@ Result solve_block(const Block& block, const Machine& machine, const SolveOption
 /// The best bound that needs no search: only `lower_bound` and `seconds` are set.
 Result bound_block(const Block& block, const Machine& machine,
                    const Limits& limits = {.seconds = kNoTimeLimit});
+
+/// As check(), but if a schedule has a choice of options and gives none, any that fit will do.
+Verdict check_choosing_options(const Block& block, const Machine& machine,
+                               std::span<const Cycle> cycles, std::span<const Index> order,
+                               std::span<const Index> options);
 
 /// A `feasible` result for a schedule of the block's problem, with `seconds` left to the caller.
 /// It is the only way out for a schedule: one that fails the checker throws InternalError.

@@ -19,6 +19,7 @@
 #include "search/tail_sharpener.hpp"
 #include "solver/portfolio.hpp"
 #include "solver/stages.hpp"
+#include "solver/strategies/relaxation.hpp"
 #include "solver/strategies/repair.hpp"
 #include "solver/strategies/single_exits.hpp"
 
@@ -46,11 +47,14 @@ std::span<const std::string_view> technique_names() {
                                 kSingleExits.name,
                                 kRepair.name,
                                 kShaking.name,
+                                kRelaxation.name,
                                 kCycleSearch.technique.name,
                                 kOrderSearch.technique.name,
                                 kBeamSearch.technique.name,
                                 cp::kLatencySweep.name,
                                 cp::kHallIntervals.name,
+                                cp::kRegisterTimetable.name,
+                                cp::kOptionSearch.name,
                                 cp::kClauseLearning.name,
                                 cp::kConflictOrdering.name};
   return names;

@@ -41,7 +41,7 @@ Settings settings_of(const SolveOptions& options);
 struct Solution {
   Schedule schedule{};           ///< The best found, with a cycle for every node; empty if none.
   Cost cost = kInfiniteCost;     ///< That schedule's.
-  Cost lower_bound = 0;          ///< Proved. kInfiniteCost when no schedule keeps the pins.
+  Cost lower_bound = 0;          ///< Proved. kInfiniteCost when there is no schedule.
   std::string_view proved_by{};  ///< Once it is proved: what closed the gap. See Result.
 
   [[nodiscard]] bool proved() const { return lower_bound >= cost; }
@@ -52,7 +52,7 @@ struct Solution {
 };
 
 /// Improves on `known`, which is trusted, until it is proved or the limits, counted from
-/// `since`, run out. A problem without pins always gets a schedule.
+/// `since`, run out. A problem without pins or side constraints always gets a schedule.
 Solution solve(const Problem& problem, const SolveOptions& options, Solution known = {},
                Stopwatch since = {});
 

@@ -1,5 +1,6 @@
 #include "solver/stages.hpp"
 
+#include "bounds/greatest_delays.hpp"
 #include "cp/model_search.hpp"
 #include "heuristics/dhasy_priority.hpp"
 #include "heuristics/list_scheduler.hpp"
@@ -16,7 +17,8 @@ constexpr Technique kSourceOrder{"source-order", {Rule::kTree, Rule::kPipeline}}
 constexpr Technique kTreegionHeuristic{"treegion", kListScheduling.supports, {Rule::kTree}};
 
 /// In a tree the list scheduler is cautious, so its getting stuck there proves nothing.
-constexpr Technique kBrokenPins{"pins", {Rule::kPins, Rule::kPinsAhead, Rule::kPipeline}};
+constexpr Technique kBrokenPins{
+    "pins", kSideConstraints.with({Rule::kPins, Rule::kPinsAhead, Rule::kPipeline})};
 
 /// Placing takes quadratic time on a wide block, and seldom settles a large one.
 constexpr Index kMostNodesToPlace = 200;
@@ -60,6 +62,8 @@ void settle_quickly(BoundedProblem& bounded, Incumbent& incumbent, const Setting
     if (incumbent.done()) return;
   }
   bounded.tails = Tails(problem, Deadline(&budget));
+  if (problem.has(Rule::kGreatestDelays) && !raise_by_greatest_delays(problem, bounded.heads))
+    return incumbent.prove(kInfiniteCost, "greatest delays");
   settle_by_list(bounded, incumbent, settings, budget);
   if (!incumbent.unshared().schedule.empty()) return;
   refute_broken_pins(problem, incumbent);

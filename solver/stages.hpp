@@ -7,8 +7,8 @@
 namespace supersched {
 
 /// The source order, then Rim-Jain and a list schedule, all from latencies alone. It leaves the
-/// tails in `bounded`, unless it settles the problem. Without pins there is a schedule afterwards,
-/// whatever the budget. No other thread may be at work on the incumbent.
+/// tails in `bounded`, unless it settles the problem. Without pins or side constraints there is a
+/// schedule afterwards, whatever the budget. No other thread may be at work on the incumbent.
 void settle_quickly(BoundedProblem& bounded, Incumbent& incumbent, const Settings& settings,
                     Budget& budget);
 

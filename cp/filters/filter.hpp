@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <numeric>
 #include <optional>
 #include <span>
@@ -39,6 +40,12 @@ class Filter {
   /// Its first cycles are applied in this order, and then its last cycles in the reverse order.
   const std::vector<Index> nodes;
 };
+
+inline std::vector<Index> distinct(std::vector<Index> nodes) {
+  std::ranges::sort(nodes);
+  nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
+  return nodes;
+}
 
 inline std::vector<Index> first_nodes(Index count) {
   std::vector<Index> nodes(count);

@@ -6,8 +6,8 @@
 namespace supersched {
 
 /// G* ranks by schedules of subgraphs, which it makes without these rules.
-inline constexpr Rules kRulesThatGStarIgnores{Rule::kPins, Rule::kPinsAhead, Rule::kTree,
-                                              Rule::kPipeline};
+inline constexpr Rules kRulesThatGStarIgnores =
+    kSideConstraints.with({Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline});
 
 Chooser source_order_chooser(const Problem& problem);
 Chooser earliest_start_chooser(const Problem& problem);
@@ -18,5 +18,6 @@ Chooser g_star_chooser(const Problem& problem);
 Chooser speculative_hedge_chooser(const Problem& problem);
 Chooser successive_retirement_chooser(const Problem& problem);
 Chooser balance_chooser(const Problem& problem);
+Chooser pressure_chooser(const Problem& problem);
 
 }  // namespace supersched

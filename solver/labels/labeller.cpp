@@ -28,7 +28,8 @@ Labeller::Labeller(const Problem& problem, const SolveOptions& options, Stopwatc
 }
 
 bool Labeller::running() {
-  if (state_.running() && problem_->has(Rule::kPins)) find_optimum();
+  if (state_.running() && (problem_->has(Rule::kPins) || problem_->has_side_constraints()))
+    find_optimum();
   return state_.running() && optimum_ < kInfiniteCost;
 }
 

@@ -3,7 +3,8 @@
 // The optimum of the walk's state is known, so the only question is whether a choice can still
 // reach it. Known optimal schedules say yes (witness.hpp), counting says no (deadlines.hpp), and
 // only what is left goes to the solver, whose table of proved bounds serves the whole walk.
-// On a pipeline, where the order within a cycle matters, only the solver says no.
+// On a pipeline, where the order within a cycle matters, and under side constraints, only the
+// solver says no.
 #pragma once
 
 #include <optional>
@@ -19,8 +20,8 @@
 
 namespace supersched {
 
-inline constexpr Technique kLabelling{"labelling",
-                                      {Rule::kPins, Rule::kPinsAhead, Rule::kPipeline}};
+inline constexpr Technique kLabelling{
+    "labelling", kSideConstraints.with({Rule::kPins, Rule::kPinsAhead, Rule::kPipeline})};
 
 class Labeller {
  public:
@@ -44,7 +45,7 @@ class Labeller {
     return overdue_.passes_after(budget_.exhausted() ? state_.ticks_per_step() : 0);
   }
 
-  /// False once the walk is at its end, or has been found to have no way to keep the pins.
+  /// False once the walk is at its end, or has been found to have no way to keep the rules.
   bool running();
 
  private:

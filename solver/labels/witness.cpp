@@ -9,6 +9,8 @@ namespace supersched {
 namespace {
 
 std::vector<Index> issue_order(const ListState& state, const Schedule& cycles, Choice first) {
+  if (!state.problem().pipeline)
+    return {state.problem().graph.order().begin(), state.problem().graph.order().end()};
   Problem pinned = state.problem();
   pinned.pin(first ? partial_after(state, first) : state.partial());
   return pipeline_order(pinned, cycles).value();
@@ -47,7 +49,8 @@ void Witness::list_pending(const ListState& state, std::span<const Index> order)
   pending_.reserve(order.size());
   for (Index rank = count_of(order) - 1; rank >= 0; --rank) {
     const Index i = order[rank];
-    const bool is_chosen = can_move_ ? i < problem_->instruction_count : problem_->is_real(i);
+    const bool is_chosen =
+        problem_->pipeline ? problem_->is_real(i) : i < problem_->instruction_count;
     if (is_chosen && state.cycles()[i] == kUnscheduled)
       pending_.push_back({i, rank, fixed[i] == 0});
   }
@@ -90,7 +93,7 @@ bool Witness::idle_in(Cycle cycle) const { return cycles_[pending_.back().node] 
 /// Without a budget it tries only what takes no sweep. If it fails, undo() must follow.
 bool Witness::bring_forward(Index node, Cycle now, Budget* budget) {
   const Cycle vacated = cycles_[node];
-  if (!can_move_) return vacated == now && pending_.back().node == node;
+  if (!can_move_) return vacated == now && (!problem_->pipeline || pending_.back().node == node);
   if (vacated == now) return true;
   if (swap_forward(node, now)) return true;
   lift(node);

@@ -8,7 +8,8 @@
 // Everything is kept as late as it can be. The current cycle then holds only what it must, and
 // most choices fit in beside that.
 //
-// On a pipeline nothing can be moved, and it vouches only for its own next choice.
+// On a pipeline nothing can be moved, and it vouches only for its own next choice. Under side
+// constraints nothing can be moved either, and it vouches for what it issues in this cycle.
 #pragma once
 
 #include <span>
