@@ -19,7 +19,7 @@ ExitStatus run_for_results(const BatchArguments& arguments, const std::string& s
     if (lines_wanted) reply.line = result_to_json(block.name, machine.name, result).finish();
     if (!arguments.json) reply.payload = ResultSummary::digest(task.index, block, machine, result);
     reply.settled =
-        !improvable || result.status == Status::kOptimal || result.status == Status::kInfeasible;
+        !improvable || (result.proved() && (!result.tradeoff || result.tradeoff->proved));
     const double bound = result.lower_bound.value_or(0);
     reply.stake = block.frequency * (result.cost.value_or(2 * bound) - bound);
     return reply;

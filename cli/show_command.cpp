@@ -78,7 +78,7 @@ class ShowCommand final : public Command {
     std::vector<TitledSchedule> schedules;
     const auto add = [&](std::string_view by, Result result) {
       if (!result.cost) {
-        throw InputError(fmt::format("{} found no schedule that keeps the pins", by));
+        throw InputError(fmt::format("{} found no schedule that keeps the block's rules", by));
       }
       schedules.push_back(titled_schedule(by, *result.cost, std::move(result.cycles)));
     };

@@ -3,7 +3,7 @@
 #include "cli/log.hpp"
 #include "cli/result_printer.hpp"
 #include "formats/result_file.hpp"
-#include "solver/solve_block.hpp"
+#include "solver/tradeoff.hpp"
 
 namespace supersched::cli {
 namespace {
@@ -21,6 +21,8 @@ class SolveCommand final : public Command {
     arguments_.declare_exit_policy(options);
     options.add("--engine NAME", engine_, "With gecode, only the Gecode model searches")
         .one_of({"auto", "gecode"});
+    options.add("--tradeoff FILE", tradeoff_,
+                "For this register file, such as int, also find the least cost of each peak");
     options.add("-v,--verbose", verbose_, "Log bounds, better schedules and node counts");
     options.add("--seed N", base_.seed, "For the search's random choices").advanced();
     options
@@ -40,8 +42,9 @@ class SolveCommand final : public Command {
     base_.gecode_only = engine_ == "gecode";
     return run_for_results(
         arguments_,
-        fmt::format("solve seed {} without {}{}", base_.seed, fmt::join(base_.without, ","),
-                    base_.gecode_only ? " engine gecode" : ""),
+        fmt::format("solve seed {} without {}{}{}", base_.seed, fmt::join(base_.without, ","),
+                    base_.gecode_only ? " engine gecode" : "",
+                    tradeoff_.empty() ? "" : " tradeoff " + tradeoff_),
         true, std::bind_front(&SolveCommand::solve_task, this));
   }
 
@@ -54,7 +57,9 @@ class SolveCommand final : public Command {
     std::optional<Result> earlier;
     if (!task.saved.empty()) earlier = parse_result({.text = task.saved}).result;
     Result result =
-        solve_block(block, arguments_.machine(), options, earlier ? &*earlier : nullptr);
+        tradeoff_.empty()
+            ? solve_block(block, arguments_.machine(), options, earlier ? &*earlier : nullptr)
+            : solve_with_tradeoff(block, arguments_.machine(), tradeoff_, options);
     if (verbose_) {
       log_line(block.name,
                fmt::format("{} after {:.6f} s", name_of(result.status), result.seconds));
@@ -65,6 +70,7 @@ class SolveCommand final : public Command {
   BatchArguments arguments_;
   SolveOptions base_;
   std::string engine_ = "auto";
+  std::string tradeoff_;
   int megabytes_ = 500;
   bool verbose_ = false;
 };
@@ -77,6 +83,8 @@ const Registration<SolveCommand> kSolve({
         supersched solve example.json --machine realistic-4
         # A line of JSON for each block, with a second for each
         supersched solve blocks.jsonl --machine my-core.json --time-limit 1 --json
+        # What each integer register is worth to a block
+        supersched solve registers.json --machine realistic-4 --tradeoff int
         # A batch that can be stopped, and later given more time for the blocks still open
         supersched solve corpus/ --machine ideal-2 --time-limit 1 --output results.jsonl
         supersched solve corpus/ --machine ideal-2 --time-limit 60 --output results.jsonl --resume)",

@@ -22,6 +22,23 @@ Status status_from(Json field) {
   field.refuse("optimal, feasible, infeasible, unknown or error");
 }
 
+std::string step_to_json(const TradeoffStep& step) {
+  JsonLine line;
+  line.add("registers", step.registers).add("cost", step.cost);
+  if (step.lower_bound < step.cost) line.add("lower_bound", step.lower_bound);
+  return line.finish();
+}
+
+Tradeoff tradeoff_from(Json root) {
+  Tradeoff tradeoff{.proved = root.flag("tradeoff_proved")};
+  for (const Json step : root.at("tradeoff").items()) {
+    const Json cost = step.at("cost");
+    tradeoff.steps.push_back({step.at("registers").integer(), cost.number(),
+                              step.find("lower_bound").value_or(cost).number()});
+  }
+  return tradeoff;
+}
+
 /// A line's place in the spool, and what it is looked up by.
 struct ResultEntry {
   std::size_t name_hash;  // kNameless if it has none.
@@ -45,6 +62,10 @@ JsonLine result_to_json(std::string_view name, std::string_view machine, const R
   if (!result.cycles.empty()) line.add("cycles", result.cycles).add("order", result.order);
   if (!result.options.empty()) line.add("options", result.options);
   if (!result.pressure.empty()) line.add_json("pressure", registers_to_json(result.pressure));
+  if (result.tradeoff) {
+    line.add_json("tradeoff", json_array(result.tradeoff->steps, step_to_json));
+    line.add("tradeoff_proved", result.tradeoff->proved);
+  }
   return line;
 }
 
@@ -67,6 +88,7 @@ ResultLine parse_result(const Record& record) {
     result.options = options->integers();
   if (const auto pressure = root.find("pressure"); pressure && pressure->is_object())
     result.pressure = registers_from_json(*pressure);
+  if (root.find("tradeoff_proved")) result.tradeoff = tradeoff_from(root);
   const std::optional<Json> status = root.find("status");
   if (!status) {
     result.status = result.cycles.empty() ? Status::kUnknown : Status::kFeasible;

@@ -208,6 +208,7 @@ void ListState::find_ready_under_guard() {
       const auto others =
           std::ranges::partition(admitted, [&](Index i) { return guard_->is_due(i); });
       if (others.size() < admitted.size()) ready_count_ -= others.size();
+      can_wait_ = others.size() == admitted.size() && std::min(released, next_change()) != kNever;
       return;
     }
     now_ = std::min(released, next_change());

@@ -11,6 +11,7 @@
 #include "solver/label_block.hpp"
 #include "solver/schedule_block.hpp"
 #include "solver/solve_block.hpp"
+#include "solver/tradeoff.hpp"
 
 namespace supersched {
 namespace {
@@ -46,6 +47,12 @@ Block read_block(std::string_view text, const Machine& machine,
 Result solve(const Block& block, const Machine& machine, const Limits& limits,
              const SearchSettings& settings) {
   return solve_block(prepared(block, machine), machine, solve_options(limits, settings));
+}
+
+Result tradeoff(const Block& block, const Machine& machine, const std::string& file,
+                const Limits& limits, const SearchSettings& settings) {
+  return solve_with_tradeoff(prepared(block, machine), machine, file,
+                             solve_options(limits, settings));
 }
 
 double bound(const Block& block, const Machine& machine) {

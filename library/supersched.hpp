@@ -40,6 +40,10 @@ struct SearchSettings {
 Result solve(const Block& block, const Machine& machine, const Limits& limits = {},
              const SearchSettings& settings = {});
 
+/// The same, with the result's `tradeoff` for that register file. The limits are for all of it.
+Result tradeoff(const Block& block, const Machine& machine, const std::string& file,
+                const Limits& limits = {}, const SearchSettings& settings = {});
+
 /// A lower bound on the cost, with no search.
 double bound(const Block& block, const Machine& machine);
 

@@ -167,10 +167,12 @@ bool OptionSearch::find(std::span<const Issue> issues, Budget& budget) {
 }
 
 std::optional<std::vector<Index>> choose_options(const Problem& problem,
-                                                 std::span<const Cycle> cycles, Budget& budget) {
+                                                 std::span<const Cycle> cycles,
+                                                 std::uint64_t most_steps) {
   const std::vector<Issue> issues = issues_of(problem, cycles);
   if (!problem.has(Rule::kOptions)) return SlotMatcher(problem).match(issues);
   OptionSearch search(problem);
+  Budget budget({.seconds = kNoTimeLimit, .work = most_steps});
   if (!search.find(issues, budget)) return std::nullopt;
   std::vector<Index> numbers(problem.instruction_count);
   for (Index k = 0; k < count_of(issues); ++k) numbers[issues[k].node] = search.option_of(k);

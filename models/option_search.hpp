@@ -74,9 +74,10 @@ class OptionSearch {
   Conflict conflict_{};
 };
 
-/// The number of each instruction's option, if the cycles leave every one an option and the budget
-/// lasts. The problem's machine has options.
+/// The number of each instruction's option, if the cycles leave every one an option and the steps
+/// suffice. The problem's machine has options.
 std::optional<std::vector<Index>> choose_options(const Problem& problem,
-                                                 std::span<const Cycle> cycles, Budget& budget);
+                                                 std::span<const Cycle> cycles,
+                                                 std::uint64_t most_steps = 10'000'000);
 
 }  // namespace supersched

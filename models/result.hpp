@@ -32,6 +32,19 @@ constexpr std::string_view name_of(Status status) {
   return "unknown";
 }
 
+/// The least cost with so many registers in one file.
+struct TradeoffStep {
+  int registers = 0;
+  double cost = 0;
+  double lower_bound = 0;  ///< It equals the cost once that is proved.
+};
+
+struct Tradeoff {
+  /// One for each number, from the fewest that allow a schedule to where the cost stops falling.
+  std::vector<TradeoffStep> steps{};
+  bool proved = true;  ///< Every cost is, and so is that no schedule needs fewer registers.
+};
+
 /// The answer for one block, as users see it. Its schedule has passed the checker.
 struct Result {
   Status status = Status::kUnknown;
@@ -46,6 +59,11 @@ struct Result {
   std::vector<Index> options{};
   /// The schedule's peak in each file of the block's values, in order of first mention.
   std::vector<RegisterCount> pressure{};
+  std::optional<Tradeoff> tradeoff{};  ///< If it was asked for.
+
+  [[nodiscard]] bool proved() const {
+    return status == Status::kOptimal || status == Status::kInfeasible;
+  }
 };
 
 }  // namespace supersched

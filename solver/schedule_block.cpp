@@ -8,8 +8,10 @@ Result schedule_block(const Block& block, const Machine& machine, const Heuristi
                       const HeuristicOptions& options) {
   const Stopwatch stopwatch;
   const Problem problem = make_problem(block, machine);
+  HeuristicOptions rest = options;
+  rest.limits.seconds -= stopwatch.seconds();
   Result result;
-  if (std::optional<Schedule> schedule = run_heuristic(heuristic, problem, options)) {
+  if (std::optional<Schedule> schedule = run_heuristic(heuristic, problem, rest)) {
     result = checked_result(block, machine, problem, std::move(*schedule));
   }
   result.seconds = stopwatch.seconds();

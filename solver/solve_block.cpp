@@ -58,10 +58,8 @@ Result checked_result(const Block& block, const Machine& machine, const Problem&
   Result result{.status = Status::kFeasible, .order = emission_order(problem, schedule)};
   result.cycles = std::move(schedule);
   result.cycles.resize(problem.instruction_count);
-  if (problem.options) {
-    Budget unlimited({.seconds = kNoTimeLimit});
-    result.options = choose_options(problem, result.cycles, unlimited).value_or(result.options);
-  }
+  if (problem.options)
+    result.options = choose_options(problem, result.cycles, kNoWorkLimit).value_or(result.options);
   Verdict verdict = check(block, machine, result.cycles, result.order, result.options);
   if (!verdict.valid()) {
     throw InternalError("a schedule failed the checker: " + verdict.broken_rule);
@@ -77,11 +75,9 @@ Verdict check_choosing_options(const Block& block, const Machine& machine,
   Verdict verdict = check(block, machine, cycles, order, options);
   if (!verdict.broken_rule.ends_with(kNoOptionGiven) || std::ranges::max(cycles) >= kNever)
     return verdict;
-  constexpr std::uint64_t kMostSteps = 10'000'000;
-  Budget budget({.seconds = kNoTimeLimit, .work = kMostSteps});
-  const auto chosen = choose_options(make_problem(block, machine), cycles, budget);
-  if (chosen) return check(block, machine, cycles, order, *chosen);
-  return budget.exhausted() ? verdict : Verdict{"options: no choice of them fits these cycles"};
+  const auto chosen = choose_options(make_problem(block, machine), cycles);
+  return chosen ? check(block, machine, cycles, order, *chosen)
+                : Verdict{"options: none are given, and none that fit these cycles were found"};
 }
 
 Result solve_block(const Block& block, const Machine& machine, const SolveOptions& options,

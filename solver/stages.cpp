@@ -27,7 +27,7 @@ constexpr Index kMostNodesToPlace = 200;
 constexpr Index kMostNodesToSearchAtOnce = 100;
 
 /// The Gecode model's first turn. Nearly every block is over before any preparation would be.
-constexpr std::uint64_t kFirstTurnTicksPerNode = 5000;
+constexpr std::uint64_t kFirstTurnTicksPerNode = 7000;
 
 void offer(std::optional<Schedule> schedule, std::string_view source, Incumbent& incumbent) {
   if (schedule) incumbent.offer(std::move(*schedule), source);

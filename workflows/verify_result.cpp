@@ -5,9 +5,18 @@
 
 #include <fmt/format.h>
 
-#include "models/checker.hpp"
+#include "formats/machine_file.hpp"
+#include "solver/solve_block.hpp"
 
 namespace supersched {
+namespace {
+
+bool may_have_no_schedule(const Block& block, const Machine& machine) {
+  const Problem problem = make_problem(block, machine);
+  return problem.has(Rule::kPins) || problem.has_side_constraints();
+}
+
+}  // namespace
 
 Verification verify_result(const Block& block, const Machine& machine,
                            const std::optional<ResultLine>& line) {
@@ -15,14 +24,14 @@ Verification verify_result(const Block& block, const Machine& machine,
   if (line->error) return {"missing: its result is an error: " + *line->error};
   const Result& result = line->result;
   if (result.cycles.empty()) {
-    const bool pinned =
-        std::ranges::any_of(block.partial.cycles, [](Cycle pin) { return pin != kUnscheduled; });
-    if (pinned && (result.status == Status::kInfeasible || result.status == Status::kUnknown)) {
+    if (may_have_no_schedule(block, machine) &&
+        (result.status == Status::kInfeasible || result.status == Status::kUnknown)) {
       return {};
     }
     return {"missing: its result has no cycles"};
   }
-  const Verdict verdict = check(block, machine, result.cycles, result.order);
+  const Verdict verdict =
+      check_choosing_options(block, machine, result.cycles, result.order, result.options);
   if (!verdict.valid()) return {verdict.broken_rule};
   // Other tools print as few as six digits.
   constexpr double kRelativeTolerance = 1e-5;
@@ -34,7 +43,13 @@ Verification verify_result(const Block& block, const Machine& machine,
     return {fmt::format("lower bound: the schedule costs {}, less than {}", verdict.cost,
                         *result.lower_bound)};
   }
-  return {.cost = verdict.cost};
+  for (const RegisterCount& claim : result.pressure) {
+    const auto peak = std::ranges::find(verdict.pressure, claim.file, &RegisterCount::file);
+    if (claim.count == (peak == verdict.pressure.end() ? 0 : peak->count)) continue;
+    return {fmt::format("pressure: the schedule's peaks are {}, not {}",
+                        registers_to_json(verdict.pressure), registers_to_json(result.pressure))};
+  }
+  return {.cost = verdict.cost, .pressure = verdict.pressure};
 }
 
 }  // namespace supersched

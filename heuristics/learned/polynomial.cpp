@@ -1,15 +1,15 @@
 #include "heuristics/learned/polynomial.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <map>
 #include <numeric>
 
 #include "heuristics/learned/features/graph_facts.hpp"
+#include "models/unit_options.hpp"
 
 namespace supersched {
 namespace {
-
-constexpr std::string_view kNoFields = "none: there are no instruction-word fields";
-constexpr std::string_view kNoMaximum = "none: no edge has a greatest delay";
 
 constexpr std::array<TermName, kTermCount> kTermNames{{
     {"height", "most edges on a path to the last exit"},
@@ -20,22 +20,23 @@ constexpr std::array<TermName, kTermCount> kTermNames{{
     {"resource_usage_of_this_type", "cycles for which the block holds its kind of unit"},
     {"used_and_defined_resources", "unit-cycles that it holds; all units if it serializes"},
     {"least_recently_used_resource", "cycles since its kind of unit was held, up to 8"},
-    {"field_usage_of_this_type", kNoFields},
-    {"fields_used", kNoFields},
-    {"least_recently_used_field", kNoFields},
+    {"field_usage_of_this_type", "instructions that may take one of its fields"},
+    {"fields_used", "its fields: the units among which its options choose"},
+    {"least_recently_used_field", "cycles since one of those instructions issued, up to 8"},
     {"successors", "instructions that depend on it directly"},
-    {"restricted_successors", kNoMaximum},
-    {"total_restricted_successors", kNoMaximum},
-    {"shortest_restricted_successor", kNoMaximum},
+    {"restricted_successors", "edges from it that have a greatest delay"},
+    {"total_restricted_successors", "sum of their greatest delays"},
+    {"shortest_restricted_successor", "least of their greatest delays"},
     {"distance_from_successors", "sum of the latencies to its successors"},
     {"predecessors", "instructions that it depends on directly"},
-    {"restricted_predecessors", kNoMaximum},
-    {"total_restricted_predecessors", kNoMaximum},
-    {"shortest_restricted_predecessor", kNoMaximum},
+    {"restricted_predecessors", "edges to it that have a greatest delay"},
+    {"total_restricted_predecessors", "sum of their greatest delays"},
+    {"shortest_restricted_predecessor", "least of their greatest delays"},
     {"distance_from_predecessors", "sum of the latencies from its predecessors"},
     {"schedule_spread", "cycles from its earliest to its latest start"},
-    {"average_restricted_successor_gap", kNoMaximum},
-    {"average_restricted_predecessor_gap", kNoMaximum},
+    {"average_restricted_successor_gap",
+     "mean of greatest less least delay, over those edges from it"},
+    {"average_restricted_predecessor_gap", "the same over those edges to it"},
 }};
 
 /// The paper gives these numbers to the terms of fixed_terms(), and to the one that changes.
@@ -82,6 +83,85 @@ Cycle idle_cycles(const ListState& state, Index node) {
   return kLongestIdle;
 }
 
+/// The edges with a greatest delay on one side of an instruction.
+struct RestrictedEdges {
+  std::int64_t count = 0;
+  std::int64_t total = 0;
+  std::int64_t shortest = 0;
+  std::int64_t gaps = 0;
+
+  void add(const Edge& edge) {
+    shortest = count++ == 0 ? edge.most : std::min<std::int64_t>(shortest, edge.most);
+    total += edge.most;
+    gaps += edge.most - edge.latency;
+  }
+  [[nodiscard]] std::int64_t mean_gap() const {
+    return count == 0 ? 0 : (gaps + count / 2) / count;
+  }
+};
+
+UnitSet fields_of(const Problem& problem, Index node) {
+  const bool chooses = problem.options && problem.is_real(node);
+  return chooses ? problem.options->by_kind[problem.nodes[node].kind].choice : 0;
+}
+
+/// The paper gives these numbers to the terms that rare_terms() finds, and to the one that
+/// changes.
+constexpr std::array kRareTermNumbers{9, 10, 13, 14, 15, 18, 19, 20, 23, 24};
+constexpr int kIdleFieldTermNumber = 11;
+
+std::vector<std::int32_t> rare_terms(const Problem& problem) {
+  std::vector<RestrictedEdges> after(problem.size());
+  std::vector<RestrictedEdges> before(problem.size());
+  for (const Edge& edge : problem.greatest_delays) {
+    after[edge.from].add(edge);
+    before[edge.to].add(edge);
+  }
+  std::map<UnitSet, std::int64_t> users;
+  for (Index i = 0; i < problem.instruction_count; ++i) ++users[fields_of(problem, i)];
+  std::vector<std::int32_t> values;
+  for (Index i = 0; i < problem.instruction_count; ++i) {
+    const UnitSet fields = fields_of(problem, i);
+    std::int64_t rivals = 0;
+    for (const auto [theirs, count] : users) rivals += (theirs & fields) != 0 ? count : 0;
+    for (const std::int64_t term :
+         {rivals, std::int64_t{std::popcount(fields)}, after[i].count, after[i].total,
+          after[i].shortest, before[i].count, before[i].total, before[i].shortest,
+          after[i].mean_gap(), before[i].mean_gap()}) {
+      values.push_back(static_cast<std::int32_t>(std::min<std::int64_t>(term, kNever)));
+    }
+  }
+  return values;
+}
+
+/// For each of the last few cycles, from the present backwards, the fields of what issued in it.
+using RecentFields = std::array<UnitSet, kLongestIdle>;
+
+RecentFields recent_fields(const ListState& state) {
+  RecentFields recent{};
+  for (Index i = 0; i < state.problem().instruction_count; ++i) {
+    const Cycle age = state.now() - state.cycles()[i];
+    if (state.cycles()[i] != kUnscheduled && age >= 0 && age < kLongestIdle)
+      recent[age] |= fields_of(state.problem(), i);
+  }
+  return recent;
+}
+
+std::int64_t idle_field_cycles(const RecentFields& recent, UnitSet fields) {
+  if (fields == 0) return 0;
+  return std::ranges::find_if(recent, [&](UnitSet used) { return (used & fields) != 0; }) -
+         recent.begin();
+}
+
+/// Adds to each instruction's sum its row of `values`, which are the terms with those numbers.
+void add_terms(std::span<const std::int32_t> values, std::span<const int> numbers,
+               const Polynomial& polynomial, std::span<std::int64_t> sums) {
+  for (std::size_t i = 0; i < values.size() / numbers.size(); ++i) {
+    for (std::size_t t = 0; t < numbers.size(); ++t)
+      sums[i] += std::int64_t{values[i * numbers.size() + t]} * polynomial.weights[numbers[t] - 1];
+  }
+}
+
 }  // namespace
 
 std::span<const TermName, kTermCount> term_names() { return kTermNames; }
@@ -98,21 +178,23 @@ TermValues::TermValues(const Problem& problem) {
       values_.push_back(static_cast<std::int32_t>(std::min<double>(term, kNever)));
     }
   }
+  if (problem.options || !problem.greatest_delays.empty()) rare_values_ = rare_terms(problem);
 }
 
 Chooser TermValues::chooser(const Polynomial& polynomial) const {
-  constexpr std::size_t kWidth = kFixedTermNumbers.size();
-  std::vector<std::int64_t> sums(values_.size() / kWidth);
-  for (std::size_t i = 0; i < sums.size(); ++i) {
-    for (std::size_t t = 0; t < kWidth; ++t) {
-      sums[i] +=
-          std::int64_t{values_[i * kWidth + t]} * polynomial.weights[kFixedTermNumbers[t] - 1];
-    }
-  }
-  return choose_greatest([sums = std::move(sums), weight = polynomial.weights[kIdleTermNumber - 1]](
-                             const ListState& state, Index node) {
-    return sums[node] + std::int64_t{weight} * idle_cycles(state, node);
-  });
+  std::vector<std::int64_t> sums(values_.size() / kFixedTermNumbers.size());
+  add_terms(values_, kFixedTermNumbers, polynomial, sums);
+  add_terms(rare_values_, kRareTermNumbers, polynomial, sums);
+  return
+      [sums = std::move(sums), unit_weight = std::int64_t{polynomial.weights[kIdleTermNumber - 1]},
+       field_weight = polynomial.weights[kIdleFieldTermNumber - 1]](
+          const ListState& state, std::span<const Index> candidates) {
+        const RecentFields recent = state.problem().options ? recent_fields(state) : RecentFields{};
+        return best_by(candidates, [&](Index node) {
+          return sums[node] + unit_weight * idle_cycles(state, node) +
+                 field_weight * idle_field_cycles(recent, fields_of(state.problem(), node));
+        });
+      };
 }
 
 }  // namespace supersched

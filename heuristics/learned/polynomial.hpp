@@ -21,7 +21,7 @@ struct Polynomial {
 
 struct TermName {
   std::string_view name;     ///< The name is the paper's.
-  std::string_view reading;  ///< This says what the term is here, or why it is always 0.
+  std::string_view reading;  ///< This says what the term is here.
 };
 
 /// The terms are in the paper's order.
@@ -37,6 +37,8 @@ class TermValues {
 
  private:
   std::vector<std::int32_t> values_;  // Each instruction has a row of the terms that never change.
+  /// The same for the terms on fields and restricted edges; it is empty if they are all 0.
+  std::vector<std::int32_t> rare_values_;
 };
 
 }  // namespace supersched

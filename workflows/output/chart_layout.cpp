@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "models/option_search.hpp"
+
 namespace supersched {
 
 std::vector<std::string> instruction_labels(const Block& block) {
@@ -24,12 +26,30 @@ std::string unit_label(const Machine& machine, Index unit) {
   return unit == kNoUnit ? "no unit" : machine.units[unit].name;
 }
 
-ChartRows chart_rows(const Problem& problem, std::span<const Schedule> schedules,
-                     Cycle shortest_stretch) {
+ChartHolds chart_holds(const Block& block, const Machine& machine, const Problem& problem,
+                       const Schedule& cycles, std::vector<Index> options) {
+  if (problem.options && options.empty())
+    options = choose_options(problem, cycles).value_or(options);
+  options.resize(problem.instruction_count);
+  ChartHolds holds;
+  for (Index i = 0; i < problem.instruction_count; ++i) {
+    const Kind& kind = problem.kind_of(i);
+    const Instruction& instruction = block.instructions[i];
+    if (instruction.marker || machine.class_named(instruction.class_name).options.empty()) {
+      holds.push_back({i, kind.unit, cycles[i], cycles[i] + kind.occupancy});
+      continue;
+    }
+    for (const UnitUse& use : machine.class_named(instruction.class_name).options[options[i]])
+      holds.push_back({i, use.unit, cycles[i], cycles[i] + use.cycles});
+  }
+  return holds;
+}
+
+ChartRows chart_rows(std::span<const ChartHolds> schedules, Cycle shortest_stretch) {
   ChartRows rows{{1, 0}};
-  for (const Schedule& cycles : schedules) {
-    for (Index i = 0; i < problem.instruction_count; ++i) {
-      for (const Cycle offset : {0, 1, problem.kind_of(i).occupancy}) rows[cycles[i] + offset];
+  for (const ChartHolds& holds : schedules) {
+    for (const ChartHold& hold : holds) {
+      for (const Cycle cycle : {hold.first, hold.first + 1, hold.end}) rows[cycle];
     }
   }
   int number = 0;

@@ -28,8 +28,10 @@ std::string to_dot(const Block& block, std::span<const Cycle> cycles) {
   const std::vector<Edge> edges = edges_with_implied(block, exits_of(block));
   for (std::size_t e = 0; e < edges.size(); ++e) {
     const bool written = e < block.edges.size();
-    text += fmt::format("{}->{} [{}];\n", edges[e].from, edges[e].to,
-                        written ? fmt::format("label={}", edges[e].latency) : "style=dashed");
+    const auto [from, to, least, most] = edges[e];
+    const std::string delay =
+        most == kNever ? fmt::to_string(least) : fmt::format("\"{}..{}\"", least, most);
+    text += fmt::format("{}->{} [{}];\n", from, to, written ? "label=" + delay : "style=dashed");
   }
   return text + "}\n";
 }

@@ -25,26 +25,25 @@ constexpr std::array kUnitColours{"#cfe3f7", "#d3efdc", "#e6dcf5", "#f4f1c9", "#
 
 int row_top(const ChartRows& rows, Cycle cycle) { return kChartTop + rows.at(cycle) * kRowHeight; }
 
-/// One schedule, with each instruction in the first free lane of its unit.
+/// One schedule, with each hold in the first free lane of its unit.
 struct ChartPanel {
   struct Lane {
     Index unit;
     Cycle free_from;
   };
 
-  ChartPanel(const Problem& problem, const Schedule& cycles) : lane_of(problem.instruction_count) {
-    std::vector<Index> order(problem.instruction_count);
+  explicit ChartPanel(const ChartHolds& holds) : lane_of(holds.size()) {
+    std::vector<Index> order(holds.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(
-        order, {}, [&](Index i) { return std::pair(problem.kind_of(i).unit, cycles[i]); });
-    for (const Index i : order) {
-      const Kind& kind = problem.kind_of(i);
+    std::ranges::stable_sort(order, {},
+                             [&](Index h) { return std::pair(holds[h].unit, holds[h].first); });
+    for (const Index h : order) {
       const auto free = std::ranges::find_if(lanes, [&](const Lane& lane) {
-        return lane.unit == kind.unit && lane.free_from <= cycles[i];
+        return lane.unit == holds[h].unit && lane.free_from <= holds[h].first;
       });
-      lane_of[i] = static_cast<Index>(free - lanes.begin());
+      lane_of[h] = static_cast<Index>(free - lanes.begin());
       if (free == lanes.end()) lanes.emplace_back();
-      lanes[lane_of[i]] = {kind.unit, cycles[i] + kind.occupancy};
+      lanes[lane_of[h]] = {holds[h].unit, holds[h].end};
     }
   }
 
@@ -58,23 +57,23 @@ std::string clipped_text(Index lane, int top, std::string_view text) {
       lane * kLaneWidth, top, kLaneWidth - 4, kRowHeight, escape_markup(text));
 }
 
-std::string draw_instructions(const Block& block, const Problem& problem, const Schedule& cycles,
+std::string draw_instructions(const Block& block, const Problem& problem, const ChartHolds& holds,
                               const ChartPanel& panel, const ChartRows& rows) {
   const std::vector<std::string> labels = instruction_labels(block);
   std::string out;
-  for (Index i = 0; i < problem.instruction_count; ++i) {
+  for (Index h = 0; h < count_of(holds); ++h) {
+    const auto [i, unit, issue, end] = holds[h];
     const Kind& kind = problem.kind_of(i);
-    const int top = row_top(rows, cycles[i]);
-    const char* const colour = kUnitColours[std::max(kind.unit, 0) % kUnitColours.size()];
+    const int top = row_top(rows, issue);
+    const char* const colour = kUnitColours[std::max(unit, 0) % kUnitColours.size()];
     out += fmt::format(
         R"(<g class="instruction"><title>{}: cycle {}, latency {}</title>)"
         R"(<rect x="{}" y="{}" width="{}" height="{}" rx="3" fill="{}" stroke="{}"/>{}</g>)"
         "\n",
-        escape_markup(labels[i]), cycles[i], problem.nodes[i].latency,
-        panel.lane_of[i] * kLaneWidth, top + 1, kLaneWidth - 3,
-        row_top(rows, cycles[i] + kind.occupancy) - top - 2,
+        escape_markup(labels[i]), issue, problem.nodes[i].latency, panel.lane_of[h] * kLaneWidth,
+        top + 1, kLaneWidth - 3, row_top(rows, end) - top - 2,
         block.instructions[i].exit ? kExitColour : colour, kind.serializing ? "#1c2330" : "none",
-        clipped_text(panel.lane_of[i], top, labels[i]));
+        clipped_text(panel.lane_of[h], top, labels[i]));
   }
   return out;
 }
@@ -101,21 +100,23 @@ TitledSchedule titled_schedule(std::string_view by, double cost, Schedule cycles
 std::string schedule_chart(const Block& block, const Machine& machine,
                            std::span<const TitledSchedule> schedules) {
   const Problem problem = make_problem(block, machine);
-  std::vector<Schedule> all(schedules.size());
-  std::ranges::transform(schedules, all.begin(), &TitledSchedule::cycles);
-  const ChartRows rows = chart_rows(problem, all, kShortestStretch);
+  std::vector<ChartHolds> all(schedules.size());
+  std::ranges::transform(schedules, all.begin(), [&](const TitledSchedule& schedule) {
+    return chart_holds(block, machine, problem, schedule.cycles);
+  });
+  const ChartRows rows = chart_rows(all, kShortestStretch);
   std::string panels;
   int width = kChartLeft;
-  for (const TitledSchedule& schedule : schedules) {
-    const ChartPanel panel(problem, schedule.cycles);
+  for (std::size_t s = 0; s < schedules.size(); ++s) {
+    const ChartPanel panel(all[s]);
     std::string drawn;
     for (Index l = 0; l < count_of(panel.lanes); ++l) {
       drawn += clipped_text(l, kChartTop - kRowHeight, unit_label(machine, panel.lanes[l].unit));
     }
-    drawn += draw_instructions(block, problem, schedule.cycles, panel, rows);
+    drawn += draw_instructions(block, problem, all[s], panel, rows);
     panels += fmt::format(R"svg(<g class="schedule" transform="translate({} 0)">)svg"
                           R"(<text y="36" font-weight="bold" font-size="12">{}</text>{}</g>)",
-                          width, escape_markup(schedule.title), drawn);
+                          width, escape_markup(schedules[s].title), drawn);
     width += std::max(kNarrowestPanel, count_of(panel.lanes) * kLaneWidth) + kPanelGap;
   }
   return fmt::format(

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/machine_file.hpp"
 #include "solver/schedule_block.hpp"
 #include "solver/solve_block.hpp"
 #include "workflows/verify_result.hpp"
@@ -22,6 +23,7 @@ Entrant verified(const Block& block, const Machine& machine, std::optional<Resul
   const Verification verification = verify_result(block, machine, line);
   if (!verification.valid()) return {.fault = verification.broken_rule};
   line->result.cost = verification.cost;
+  line->result.pressure = verification.pressure;
   return {std::move(line->result)};
 }
 
@@ -36,6 +38,7 @@ std::string entrant_to_json(const Entrant& entrant, const Optimum& optimum) {
   if (result.seconds > 0) line.add("seconds", result.seconds);
   if (result.cost) line.add("cost", *result.cost);
   if (result.cost > optimum.cost) line.add("cycles", result.cycles);
+  if (!result.pressure.empty()) line.add_json("pressure", registers_to_json(result.pressure));
   if (!entrant.fault.empty()) line.add("fault", entrant.fault);
   return line.finish();
 }

@@ -35,8 +35,9 @@ struct Comparison {
 };
 
 /// Each machine's entry has "schedulers", in the order of their names. Each has "seconds" if they
-/// are known, "cost" if it has a valid schedule, "cycles" if that is not the best, and "fault" if
-/// its schedule is not valid. The comparison must outlive the job and the totals.
+/// are known, "cost" if it has a valid schedule, "pressure" if the block has values too, "cycles"
+/// if that is not the best, and "fault" if its schedule is not valid. The comparison must outlive
+/// the job and the totals.
 Job compare_job(const Comparison& comparison);
 std::unique_ptr<MachineTotals> compare_totals(const Comparison& comparison, const Machine& machine);
 

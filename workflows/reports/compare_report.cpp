@@ -58,6 +58,7 @@ class CompareTotals final : public MachineTotals {
         {"worst_of_each", worst_of_each.table("Each scheduler's worst block")},
         {"worst_blocks",
          worst.table("The blocks on which " + names_[comparison_.focus] + " loses most")}};
+    if (!peaks_.empty()) tables.insert(tables.begin() + 1, {"pressure", pressure()});
     return {.machine = machine_.name,
             .tables = std::move(tables),
             .plots = {gap_plot(mean), census_.share_solved_plot()},
@@ -65,6 +66,13 @@ class CompareTotals final : public MachineTotals {
   }
 
  private:
+  /// One scheduler's peaks in one register file.
+  struct Peaks {
+    std::int64_t blocks = 0;
+    std::int64_t sum = 0;
+    std::int64_t highest = 0;
+  };
+
   struct Standing {
     BySize<Score> score{};
     std::vector<BySize<std::int64_t>> wins{};  ///< It has an entry for each rival.
@@ -95,7 +103,31 @@ class CompareTotals final : public MachineTotals {
     if (const std::optional<Json> cycles = entrant.find("cycles")) {
       standing.worst.offer(block, names_[s], cost, *cycles);
     }
+    if (const std::optional<Json> pressure = entrant.find("pressure")) {
+      for (const Json peak : pressure->fields()) {
+        Peaks& peaks = peaks_.try_emplace(std::string(peak.name()), names_.size()).first->second[s];
+        peaks = {peaks.blocks + 1, peaks.sum + peak.integer(),
+                 std::max(peaks.highest, peak.long_integer())};
+      }
+    }
     return cost;
+  }
+
+  [[nodiscard]] Table pressure() const {
+    Table table{.title = "Peak register pressure",
+                .columns = {"scheduler"},
+                .note = "Each file's mean is over the blocks that have a value in it."};
+    for (const std::string& name : names_) table.rows.push_back({name});
+    for (const auto& [file, by_scheduler] : peaks_) {
+      table.columns.insert(table.columns.end(), {file + " mean", file + " max"});
+      for (Index s = 0; s < count_of(names_); ++s) {
+        const auto [blocks, sum, highest] = by_scheduler[s];
+        const auto mean = static_cast<double>(sum) / static_cast<double>(blocks);
+        table.rows[s].push_back(blocks > 0 ? Cell::number(mean, 2) : Cell::number({}, 0));
+        table.rows[s].push_back(blocks > 0 ? Cell(highest) : Cell::number({}, 0));
+      }
+    }
+    return table;
   }
 
   [[nodiscard]] Table summary() const {
@@ -149,6 +181,7 @@ class CompareTotals final : public MachineTotals {
   Census census_;
   std::vector<Standing> standings_;
   std::map<std::string, std::vector<Score>> groups_;
+  std::map<std::string, std::vector<Peaks>> peaks_;  // For each file, and each scheduler.
 };
 
 }  // namespace
