@@ -29,6 +29,8 @@ constexpr std::int64_t kEnoughMovesPerPair = 50;
 constexpr int kBoundPassShare = 20;
 constexpr std::uint64_t kBoundPassSteps = 100'000;
 
+constexpr Index kTicksToCheckANode = 15;
+
 /// The least positive weight over the whole. It is kept small, so that a lone exit cools too.
 double lightest_share(const Problem& problem) {
   double share = 0.02;
@@ -43,12 +45,17 @@ class Annealer {
   Annealer(const Problem& problem, Schedule start, std::uint64_t seed, Budget& budget)
       : problem_(&problem),
         budget_(&budget),
-        ticks_per_move_(problem.horizon() + problem.graph.edge_count()),
+        ticks_per_move_(problem.horizon() + problem.graph.edge_count() + (problem.has_side_constraints() ? kTicksToCheckANode * problem.size() : 0)),
         random_(seed),
         placer_(problem),
         best_(std::move(start)),
         best_cost_(problem.cost(best_)),
         dragged_(problem.size()) {}
+
+  Schedule one_round(std::uint64_t ticks, Cost bound) && {
+    cool(static_cast<std::int64_t>(1 + ticks / ticks_per_move_), bound);
+    return std::move(best_);
+  }
 
   Schedule run(Cost bound) && {
     const std::int64_t size = problem_->size();
@@ -74,6 +81,7 @@ class Annealer {
       const Cost cost = place_from(propose());
       // Metropolis's rule: a rise of d is taken with probability exp(-d / temperature).
       if (static_cast<double>(cost - cost_) > -temperature * std::log(fraction())) continue;
+      if (!keeps_side_constraints(*problem_, placer_.cycles())) continue;
       order_.swap(trial_);
       cycles_ = placer_.cycles();
       cost_ = cost;
@@ -141,7 +149,6 @@ class Annealer {
       if (!(p < first && placer_.put(node, cycles_[node])) && !placer_.place(node))
         return kInfiniteCost;
     }
-    if (!keeps_side_constraints(*problem_, placer_.cycles())) return kInfiniteCost;
     return problem_->cost(placer_.cycles());
   }
 
@@ -164,6 +171,11 @@ class Annealer {
 };
 
 }  // namespace
+
+Schedule anneal_from(const Problem& problem, Schedule start, Cost bound, std::uint64_t seed,
+                     Slice slice) {
+  return Annealer(problem, std::move(start), seed, slice.budget()).one_round(slice.left(), bound);
+}
 
 std::optional<Schedule> anneal(const Problem& problem, const HeuristicOptions& options) {
   Budget budget(options.limits);

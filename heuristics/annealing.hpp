@@ -2,6 +2,7 @@
 #pragma once
 
 #include "heuristics/heuristic.hpp"
+#include "models/slice.hpp"
 
 namespace supersched {
 
@@ -9,5 +10,10 @@ namespace supersched {
 /// It stops at the limits, on meeting the lower bound, or when the search has long found nothing
 /// better.
 std::optional<Schedule> anneal(const Problem& problem, const HeuristicOptions& options);
+
+/// Cools once from a valid schedule, in as many moves as the slice has room for. It gives the best
+/// that it met, and stops early if that costs only `bound`.
+Schedule anneal_from(const Problem& problem, Schedule start, Cost bound, std::uint64_t seed,
+                     Slice slice);
 
 }  // namespace supersched

@@ -43,7 +43,7 @@ std::vector<Heuristic> make_catalog() {
       {.name = "annealing",
        .summary = "simulated annealing over instruction orders; takes a seed and a limit",
        .search = anneal,
-       .supports = kPlacing.supports.with(kSideConstraints)});
+       .supports = kPlacing.supports});
   return table;
 }
 

@@ -27,8 +27,7 @@ std::optional<Schedule> dhasy_schedule(const Problem& problem, std::span<const C
   std::optional<Schedule> schedule = list_schedule_by(
       problem, [&](Index i) { return priorities[i]; }, deadline);
   if (schedule || !budget.out_of_time() || ListState(problem).stuck()) return schedule;
-  schedule = Placer(problem, deadline).place_in_source_order();
-  return schedule && keeps_side_constraints(problem, *schedule) ? schedule : std::nullopt;
+  return Placer(problem, deadline).place_in_source_order();
 }
 
 }  // namespace supersched

@@ -56,7 +56,8 @@ class ListState {
   /// Whether there is a decision to make.
   [[nodiscard]] bool running() const { return !available_.empty() && !stuck_; }
 
-  /// False on a pipeline in which no available instruction would stall. Under a guard it is false if something is due, or if waiting would change nothing.
+  /// False on a pipeline in which no available instruction would stall. Under a guard it is false
+  /// if something is due, or if waiting would change nothing.
   [[nodiscard]] bool can_wait() const { return can_wait_; }
   /// On a pipeline, whether an available instruction may come next, and would issue after now.
   [[nodiscard]] bool stalls(Index node) const { return cycle_if_next(node) > now_; }

@@ -10,22 +10,28 @@
 #include "models/deadline.hpp"
 #include "models/pipeline_order.hpp"
 #include "models/problem.hpp"
+#include "models/register_table.hpp"
 #include "models/resource_table.hpp"
+#include "models/side_constraints.hpp"
 #include "models/technique.hpp"
 
 namespace supersched {
 
 inline constexpr Technique kPlacing{"placing",
-                                    {Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline}};
+                                    kSideConstraints.with({Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline})};
 
 /// Some order of the nodes gives an optimal schedule: that of the cycles in one. On a pipeline
 /// the order is the schedule, and no node goes back to fill a gap.
+///
+/// It keeps register limits if the order does so with one node to a cycle, and knows no other side
+/// constraint. Under any of them, what it gives must be checked.
 class Placer {
  public:
   /// The pins fit together. Looking for gaps takes quadratic time on a wide block, so once the
   /// deadline has passed, each node goes no earlier than the last on its unit and path.
   explicit Placer(const Problem& problem, Deadline deadline = Deadline())
       : problem_(&problem), deadline_(deadline), resources_(problem), cycles_(problem.size()) {
+    if (problem.has(Rule::kRegisters)) registers_.emplace(*problem.values, problem.size());
     start();
   }
 
@@ -34,6 +40,7 @@ class Placer {
     deadline_ = deadline;
     last_on_unit_.clear();
     resources_.clear();
+    if (registers_) registers_->clear();
     start();
   }
 
@@ -46,8 +53,8 @@ class Placer {
         problem_->graph.earliest_after(node, cycles_, std::max(first, facts.release));
     if (facts.pinned && cycle > facts.release) return false;
     if (facts.pinned) return put(node, cycle);
-    const Cycle fit =
-        deadline_.passed() ? hurried_fit(node, cycle) : resources_.first_fit(node, cycle);
+    Cycle fit = deadline_.passed() ? hurried_fit(node, cycle) : resources_.first_fit(node, cycle);
+    if (registers_) fit = take_registers(node, fit);
     resources_.reserve(node, cycles_[node] = fit);
     deadline_.passes_after(static_cast<std::uint64_t>(fit - cycle) * paths_);
     return true;
@@ -58,6 +65,7 @@ class Placer {
   bool put(Index node, Cycle cycle) {
     if (run_) return false;
     cycles_[node] = cycle;
+    if (registers_) registers_->reserve(node, cycle);
     if (!problem_->nodes[node].pinned) resources_.reserve(node, cycle);
     return true;
   }
@@ -65,15 +73,24 @@ class Placer {
   /// Those of the nodes placed since clear() are meaningful.
   [[nodiscard]] const Schedule& cycles() const { return run_ ? run_->cycles() : cycles_; }
 
-  /// Places every node in the graph's order. There is no schedule only if a pin was broken.
+  /// Places every node in the graph's order. There is no schedule only if a pin or a side constraint was broken.
   [[nodiscard]] std::optional<Schedule> place_in_source_order() && {
     for (const Index i : problem_->graph.order()) {
       if (!place(i)) return std::nullopt;
     }
+    if (!keeps_side_constraints(*problem_, cycles_)) return std::nullopt;
     return run_ ? Schedule(run_->cycles()) : std::move(cycles_);
   }
 
  private:
+  /// Gives the first cycle from `fit` on that has registers as well as units.
+  Cycle take_registers(Index node, Cycle fit) {
+    for (Cycle free = 0; (free = registers_->first_fit(node, fit)) != fit;)
+      fit = resources_.first_fit(node, free);
+    registers_->reserve(node, fit);
+    return fit;
+  }
+
   Cycle hurried_fit(Index node, Cycle cycle) {
     if (!problem_->is_real(node)) return cycle;
     if (!problem_->on_path_to(std::exchange(last_placed_, node), node)) last_on_unit_.clear();
@@ -95,6 +112,7 @@ class Placer {
   std::vector<Cycle> last_on_unit_;
   Index last_placed_ = 0;
   ResourceTable resources_;
+  std::optional<RegisterTable> registers_;
   Schedule cycles_;
   std::optional<PipelineRun> run_;
 };

@@ -7,8 +7,10 @@
 #include "cp/model_search.hpp"
 #include "search/cycles/cycle_search.hpp"
 #include "search/orders/pipeline_search.hpp"
+#include "search/registers/register_search.hpp"
 #include "solver/strategies/exact_search.hpp"
 #include "solver/strategies/relaxation.hpp"
+#include "solver/strategies/reordering.hpp"
 #include "solver/strategies/repair.hpp"
 #include "solver/strategies/single_exits.hpp"
 
@@ -35,7 +37,7 @@ std::uint64_t longer(std::uint64_t ticks) { return std::min(ticks + ticks / 2, k
 }  // namespace
 
 const Engine& choose_engine(const Problem& problem, const Settings& settings) {
-  for (const Engine* engine : {&kCycleSearch, &kOrderSearch}) {
+  for (const Engine* engine : {&kCycleSearch, &kOrderSearch, &kRegisterSearch}) {
     if (takes(*engine, problem, settings)) return *engine;
   }
   return kGecode;
@@ -58,10 +60,12 @@ Portfolio::Portfolio(const BoundedProblem& bounded, Incumbent& incumbent, const 
   // Each strategy has its share of a round, and its part of the memory.
   add<ExactSearch>(bounded, 3, settings.share(2), engine);
   if (problem.has_side_constraints() && uses(kRelaxation))
-    add<Relaxation>(bounded, 3, settings.share(4), engine);
+    add<Relaxation>(bounded, 2, settings.share(4), engine);
+  if (problem.has_side_constraints() && uses(kReordering)) add<Reordering>(bounded, 2, settings, engine);
+  if (&engine == &kRegisterSearch && uses(kModelBesideSearch)) add<ExactSearch>(bounded, 3, settings, kGecode);
   if (one_exit && uses(kMirror)) add<MirrorSearch>(bounded, 2, settings.share(2), engine);
   if (!one_exit && uses(kSingleExits)) add<SingleExits>(bounded, 2, settings.share(4), engine);
-  if (!one_exit && uses(kModelBesideSearch) && &engine != &kGecode)
+  if (!one_exit && uses(kModelBesideSearch) && &engine == &kCycleSearch)
     add<ExactSearch>(bounded, 1, settings, kGecode);
   if (takes(kBeamSearch, problem, settings))
     add<Improvement>(bounded, 3, settings.share(2), kBeamSearch);

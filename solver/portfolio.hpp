@@ -13,7 +13,7 @@ namespace supersched {
 
 /// The Gecode model goes on beside a special search. Fixing the heaviest exit first gives every
 /// node a deadline, which settles the trade-offs between exits that the cycle search finds late.
-inline constexpr Technique kModelBesideSearch{"windows", {Rule::kPins}};
+inline constexpr Technique kModelBesideSearch{"windows", {Rule::kPins, Rule::kRegisters}};
 
 /// The special search that takes the problem, or else the Gecode model.
 const Engine& choose_engine(const Problem& problem, const Settings& settings);

@@ -16,10 +16,12 @@
 #include "search/cycles/cycle_search.hpp"
 #include "search/cycles/end_waste.hpp"
 #include "search/orders/pipeline_search.hpp"
+#include "search/registers/register_search.hpp"
 #include "search/tail_sharpener.hpp"
 #include "solver/portfolio.hpp"
 #include "solver/stages.hpp"
 #include "solver/strategies/relaxation.hpp"
+#include "solver/strategies/reordering.hpp"
 #include "solver/strategies/repair.hpp"
 #include "solver/strategies/single_exits.hpp"
 
@@ -29,7 +31,7 @@ namespace {
 bool is_search(std::string_view name) {
   return name == kGecode.technique.name || name == kCycleSearch.technique.name ||
          name == kOrderSearch.technique.name || name == kBeamSearch.technique.name ||
-         name == kShaking.name;
+         name == kRegisterSearch.technique.name || name == kShaking.name || name == kReordering.name;
 }
 
 }  // namespace
@@ -47,10 +49,10 @@ std::span<const std::string_view> technique_names() {
                                 kSingleExits.name,
                                 kRepair.name,
                                 kShaking.name,
-                                kRelaxation.name,
+                                kRelaxation.name, kReordering.name,
                                 kCycleSearch.technique.name,
                                 kOrderSearch.technique.name,
-                                kBeamSearch.technique.name,
+                                kBeamSearch.technique.name, kRegisterSearch.technique.name,
                                 cp::kLatencySweep.name,
                                 cp::kHallIntervals.name,
                                 cp::kRegisterTimetable.name,

@@ -123,7 +123,7 @@ std::vector<std::int32_t> rare_terms(const Problem& problem) {
   for (Index i = 0; i < problem.instruction_count; ++i) {
     const UnitSet fields = fields_of(problem, i);
     std::int64_t rivals = 0;
-    for (const auto [theirs, count] : users) rivals += (theirs & fields) != 0 ? count : 0;
+    for (const auto& [theirs, count] : users) rivals += (theirs & fields) != 0 ? count : 0;
     for (const std::int64_t term :
          {rivals, std::int64_t{std::popcount(fields)}, after[i].count, after[i].total,
           after[i].shortest, before[i].count, before[i].total, before[i].shortest,

@@ -9,6 +9,7 @@
 #include "formats/block_file.hpp"
 #include "formats/machine_file.hpp"
 #include "heuristics/catalog.hpp"
+#include "search/registers/register_search.hpp"
 #include "solver/label_block.hpp"
 #include "solver/labels/witness.hpp"
 #include "solver/schedule_block.hpp"
@@ -75,7 +76,8 @@ TEST_CASE("under side constraints the solver and each engine equal an exhaustive
       require_engine(kGecode, c, problem, optimum,
                      {"latency-sweep", "register-timetable", "option-search"});
     }
-    // ENGINES
+    if (kRegisterSearch.technique.applies_to(problem) && !ListState(problem).stuck())
+      require_engine(kRegisterSearch, c, problem, optimum);
   }
   CHECK(infeasible > 100);
   CHECK(inexact_options > 100);
@@ -91,7 +93,8 @@ TEST_CASE("under side constraints no variant of the solver contradicts another o
     std::vector<Solution> solutions{solve(problem, {kLimits})};
     problem.known_schedule = solutions.front().schedule;
     solutions.push_back(solve(problem, {.limits = kLimits, .gecode_only = true}));
-    // VARIANTS
+    if (kRegisterSearch.technique.applies_to(problem) && !ListState(problem).stuck() && problem.size() < 17)
+      solutions.push_back(solve_with(kRegisterSearch, problem));
     for (const Solution& solution : solutions) {
       if (!solution.schedule.empty())
         checked_result(c.block, c.machine, problem, solution.schedule);
@@ -139,7 +142,8 @@ TEST_CASE(
   }
 }
 
-TEST_CASE("a trade-off has each peak's least cost, from the least peak to where the cost stops falling") {
+TEST_CASE(
+    "a trade-off has each peak's least cost, from the least peak to where the cost stops falling") {
   int steps = 0;
   for (unsigned seed = 0; seed < seeds(140); ++seed) {
     Case c = constrained_case(seed, {.fewest = 4, .most = 7, .pin_chance = 0.1});
@@ -152,10 +156,12 @@ TEST_CASE("a trade-off has each peak's least cost, from the least peak to where 
     c.machine.registers.push_back({"a", 0});
     for (int& limit = c.machine.registers.back().count;
          best && (expected.empty() || expected.back().second != best); ++limit) {
-      if (const auto cost = exhaustive_optimum(c.block, c.machine)) expected.emplace_back(limit, *cost);
+      if (const auto cost = exhaustive_optimum(c.block, c.machine))
+        expected.emplace_back(limit, *cost);
     }
     std::vector<std::pair<int, double>> found;
-    for (const TradeoffStep& step : result.tradeoff.value().steps) found.emplace_back(step.registers, step.cost);
+    for (const TradeoffStep& step : result.tradeoff.value().steps)
+      found.emplace_back(step.registers, step.cost);
     REQUIRE(result.tradeoff->proved);
     REQUIRE(found == expected);
     steps += found.size() > 1 ? 1 : 0;
