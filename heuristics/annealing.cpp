@@ -45,7 +45,8 @@ class Annealer {
   Annealer(const Problem& problem, Schedule start, std::uint64_t seed, Budget& budget)
       : problem_(&problem),
         budget_(&budget),
-        ticks_per_move_(problem.horizon() + problem.graph.edge_count() + (problem.has_side_constraints() ? kTicksToCheckANode * problem.size() : 0)),
+        ticks_per_move_(problem.horizon() + problem.graph.edge_count() +
+                        (problem.has_side_constraints() ? kTicksToCheckANode * problem.size() : 0)),
         random_(seed),
         placer_(problem),
         best_(std::move(start)),

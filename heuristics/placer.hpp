@@ -17,8 +17,9 @@
 
 namespace supersched {
 
-inline constexpr Technique kPlacing{"placing",
-                                    kSideConstraints.with({Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline})};
+inline constexpr Technique kPlacing{
+    "placing",
+    kSideConstraints.with({Rule::kPins, Rule::kPinsAhead, Rule::kTree, Rule::kPipeline})};
 
 /// Some order of the nodes gives an optimal schedule: that of the cycles in one. On a pipeline
 /// the order is the schedule, and no node goes back to fill a gap.
@@ -73,7 +74,8 @@ class Placer {
   /// Those of the nodes placed since clear() are meaningful.
   [[nodiscard]] const Schedule& cycles() const { return run_ ? run_->cycles() : cycles_; }
 
-  /// Places every node in the graph's order. There is no schedule only if a pin or a side constraint was broken.
+  /// Places every node in the graph's order. There is no schedule only if a pin or a side
+  /// constraint was broken.
   [[nodiscard]] std::optional<Schedule> place_in_source_order() && {
     for (const Index i : problem_->graph.order()) {
       if (!place(i)) return std::nullopt;

@@ -5,7 +5,10 @@
 namespace supersched {
 
 RegisterTable::RegisterTable(const LiveRanges& values, Index nodes)
-    : values_(&values), lists_(values, nodes), progress_(values.ranges.size()), live_(values.file_count()) {
+    : values_(&values),
+      lists_(values, nodes),
+      progress_(values.ranges.size()),
+      live_(values.file_count()) {
   clear();
 }
 
@@ -18,11 +21,14 @@ void RegisterTable::clear() {
 
 /// What issuing the node adds to the file in that or a later cycle.
 int RegisterTable::change(Index node, Index file, Cycle issue, Cycle cycle) const {
-  const auto is_over = [&](Index v) { return progress_[v].nodes_left == 1 && progress_[v].end <= cycle; };
+  const auto is_over = [&](Index v) {
+    return progress_[v].nodes_left == 1 && progress_[v].end <= cycle;
+  };
   int more = 0;
   for (const Index v : lists_.defined_by(node))
     more += lists_.file_of(v) == file && (cycle == issue || !is_over(v)) ? 1 : 0;
-  for (const Index v : lists_.used_by(node)) more -= lists_.file_of(v) == file && is_over(v) ? 1 : 0;
+  for (const Index v : lists_.used_by(node))
+    more -= lists_.file_of(v) == file && is_over(v) ? 1 : 0;
   return more;
 }
 

@@ -77,7 +77,7 @@ Verdict check_choosing_options(const Block& block, const Machine& machine,
     return verdict;
   const auto chosen = choose_options(make_problem(block, machine), cycles);
   return chosen ? check(block, machine, cycles, order, *chosen)
-                : Verdict{"options: none are given, and none that fit these cycles were found"};
+                : Verdict{"unit: no options are given, and none that fit these cycles were found"};
 }
 
 Result solve_block(const Block& block, const Machine& machine, const SolveOptions& options,

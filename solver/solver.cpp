@@ -31,7 +31,8 @@ namespace {
 bool is_search(std::string_view name) {
   return name == kGecode.technique.name || name == kCycleSearch.technique.name ||
          name == kOrderSearch.technique.name || name == kBeamSearch.technique.name ||
-         name == kRegisterSearch.technique.name || name == kShaking.name || name == kReordering.name;
+         name == kRegisterSearch.technique.name || name == kShaking.name ||
+         name == kReordering.name;
 }
 
 }  // namespace
@@ -49,10 +50,12 @@ std::span<const std::string_view> technique_names() {
                                 kSingleExits.name,
                                 kRepair.name,
                                 kShaking.name,
-                                kRelaxation.name, kReordering.name,
+                                kRelaxation.name,
+                                kReordering.name,
                                 kCycleSearch.technique.name,
                                 kOrderSearch.technique.name,
-                                kBeamSearch.technique.name, kRegisterSearch.technique.name,
+                                kBeamSearch.technique.name,
+                                kRegisterSearch.technique.name,
                                 cp::kLatencySweep.name,
                                 cp::kHallIntervals.name,
                                 cp::kRegisterTimetable.name,

@@ -13,7 +13,8 @@
 namespace supersched {
 namespace {
 
-constexpr Technique kSourceOrder{"source-order", kSideConstraints.with({Rule::kTree, Rule::kPipeline})};
+constexpr Technique kSourceOrder{"source-order",
+                                 kSideConstraints.with({Rule::kTree, Rule::kPipeline})};
 constexpr Technique kTreegionHeuristic{"treegion", kListScheduling.supports, {Rule::kTree}};
 
 /// In a tree the list scheduler is cautious, so its getting stuck there proves nothing.
@@ -55,7 +56,8 @@ void settle_quickly(BoundedProblem& bounded, Incumbent& incumbent, const Setting
                     Budget& budget) {
   const Problem& problem = bounded.problem;
   if (settings.uses(kSourceOrder, problem) &&
-      (problem.size() <= kMostNodesToPlace || problem.rules.has_any({Rule::kPipeline, Rule::kRegisters}))) {
+      (problem.size() <= kMostNodesToPlace ||
+       problem.rules.has_any({Rule::kPipeline, Rule::kRegisters}))) {
     // Compilers hand over code in a good order already: this alone settles a third of all blocks.
     offer(Placer(problem, Deadline(&budget)).place_in_source_order(), kSourceOrder.name, incumbent);
     incumbent.prove(bounded.lower_bound(), "critical path");

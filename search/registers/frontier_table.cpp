@@ -11,7 +11,8 @@ constexpr std::size_t kFirstBuckets = 256;
 constexpr Index kNoEntry = -1;
 
 std::size_t hash_of(NodeSet set) {
-  return std::hash<std::string_view>()({reinterpret_cast<const char*>(set.data()), set.size_bytes()});
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char*>(set.data()), set.size_bytes()});
 }
 
 }  // namespace
@@ -24,7 +25,8 @@ Cost FrontierTable::cost_until_now(const Frontier& frontier) const {
 }
 
 void FrontierTable::link(Index entry) {
-  entries_[entry].next = std::exchange(buckets_[entries_[entry].hash & (buckets_.size() - 1)], entry);
+  entries_[entry].next =
+      std::exchange(buckets_[entries_[entry].hash & (buckets_.size() - 1)], entry);
 }
 
 void FrontierTable::add(const Frontier& frontier, Cost bound) {
@@ -32,11 +34,12 @@ void FrontierTable::add(const Frontier& frontier, Cost bound) {
                             std::span(releases_).size_bytes() + std::span(holds_).size_bytes();
   if (2 * bytes > memory_bytes_ || bytes > kNever) *this = {*ranked_, memory_bytes_};
   entries_.push_back({bound == kInfiniteCost ? bound : bound - cost_until_now(frontier),
-                      hash_of(frontier.remaining()), kNoEntry, count_of(releases_), count_of(holds_),
-                      static_cast<std::int16_t>(frontier.delayed().size()),
+                      hash_of(frontier.remaining()), kNoEntry, count_of(releases_),
+                      count_of(holds_), static_cast<std::int16_t>(frontier.delayed().size()),
                       static_cast<std::int16_t>(frontier.holds().size())});
   std::ranges::copy(frontier.remaining(), std::back_inserter(sets_));
-  for (const auto [node, cycle] : frontier.delayed()) releases_.push_back({node, cycle - frontier.now()});
+  for (const auto [node, cycle] : frontier.delayed())
+    releases_.push_back({node, cycle - frontier.now()});
   for (const auto [resource, until, amount] : frontier.holds())
     holds_.push_back({resource, until - frontier.now(), amount});
   if (entries_.size() <= buckets_.size()) return link(count_of(entries_) - 1);
@@ -47,7 +50,8 @@ void FrontierTable::add(const Frontier& frontier, Cost bound) {
 Cycle FrontierTable::delay_to_match(const Entry& entry, const Frontier& frontier) const {
   const Cycle now = frontier.now();
   Cycle delay = 0;
-  for (const auto [node, cycle] : std::span(releases_).subspan(entry.first_release, entry.release_count))
+  for (const auto [node, cycle] :
+       std::span(releases_).subspan(entry.first_release, entry.release_count))
     delay = std::max(delay, now + cycle - frontier.release(node));
   const auto holds = std::span(holds_).subspan(entry.first_hold, entry.hold_count);
   const bool alike = std::ranges::equal(holds, frontier.holds(), [](const auto& a, const auto& b) {
@@ -64,11 +68,13 @@ Cost FrontierTable::bound(const Frontier& frontier, Cost enough, std::uint64_t& 
   const Cost weight = ranked_->weight_from(frontier.open_exit());
   const Cost so_far = cost_until_now(frontier);
   Cost best = 0;
-  for (Index e = buckets_[hash & (buckets_.size() - 1)]; e != kNoEntry && best < enough; e = entries_[e].next) {
+  for (Index e = buckets_[hash & (buckets_.size() - 1)]; e != kNoEntry && best < enough;
+       e = entries_[e].next) {
     const Entry& entry = entries_[e];
     ticks += 8;
     if (entry.hash != hash || so_far + entry.cost <= best ||
-        !std::equal(remaining.begin(), remaining.end(), &sets_[e * remaining.size()])) continue;
+        !std::equal(remaining.begin(), remaining.end(), &sets_[e * remaining.size()]))
+      continue;
     if (entry.cost == kInfiniteCost) return kInfiniteCost;
     best = std::max(best, so_far + entry.cost - weight * delay_to_match(entry, frontier));
   }

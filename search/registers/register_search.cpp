@@ -94,7 +94,9 @@ class RegisterSearch final : public Prover {
     std::size_t first = 0;
     for (std::size_t k = 0; k < pins.size(); ++k) {
       issue(pins[k].node);
-      if (pins[k].cycle == start_->from || (k + 1 < pins.size() && pins[k + 1].cycle == pins[k].cycle)) continue;
+      if (pins[k].cycle == start_->from ||
+          (k + 1 < pins.size() && pins[k + 1].cycle == pins[k].cycle))
+        continue;
       if (!keeps_limits(std::exchange(first, k + 1))) return std::nullopt;
     }
     return first;
@@ -119,9 +121,9 @@ class RegisterSearch final : public Prover {
     for (Index node = from; status_ == SearchStatus::kRefuted; ++node, ++nodes_) {
       slice_->budget().charge(kTicksPerDecision + std::exchange(ticks_, 0));
       if (slice_->over()) {
- status_ = SearchStatus::kUndecided;
- break;
- }
+        status_ = SearchStatus::kUndecided;
+        break;
+      }
       if (const Cost bound = frontier.paid() + bounds_.compute(frontier, ticks_); bound >= limit_) {
         least = std::min(least, bound);
         break;
@@ -179,7 +181,8 @@ class RegisterSearch final : public Prover {
   bool can_free_enough(const Frontier& frontier, const cycles::Room& room, Index from) {
     if (std::ranges::equal(counter_.live(), values_->limits, std::less_equal{})) return true;
     std::ranges::copy(frontier.ready(), possible_.begin());
-    for (Index node = first_from(possible_, 0); node != kNoNode; node = first_from(possible_, node + 1)) {
+    for (Index node = first_from(possible_, 0); node != kNoNode;
+         node = first_from(possible_, node + 1)) {
       ticks_ += 10;
       if (node < from || !room.fits(node) || frontier.release(node) > frontier.now()) {
         exclude(possible_, node);
@@ -191,13 +194,15 @@ class RegisterSearch final : public Prover {
     }
     const auto may_die = [&](const LiveRange& range) {
       return !range.live_out && std::ranges::all_of(values_->uses_of(range), [&](Index use) {
-        return contains(possible_, ranked_.rank_of(use)) || !contains(frontier.remaining(), ranked_.rank_of(use));
+        return contains(possible_, ranked_.rank_of(use)) ||
+               !contains(frontier.remaining(), ranked_.rank_of(use));
       });
     };
     PerFile live = counter_.live();
     for_each_member(possible_, [&](Index node) {
       PerFile growth(live.size());
-      for (const Index v : counter_.defined_by(ranked_.original_of(node))) ++growth[counter_.file_of(v)];
+      for (const Index v : counter_.defined_by(ranked_.original_of(node)))
+        ++growth[counter_.file_of(v)];
       for (const Index v : counter_.used_by(ranked_.original_of(node)))
         growth[counter_.file_of(v)] -= may_die(values_->ranges[v]) ? 1 : 0;
       for (std::size_t f = 0; f < live.size(); ++f) live[f] += std::min(growth[f], 0);

@@ -24,7 +24,8 @@ class Reordering : public Strategy {
       if (best.schedule.empty()) return false;
       const std::uint64_t seed = settings_.seed << 32U | rounds_++;
       return incumbent_.offer(
-          anneal_from(problem_, std::move(best.schedule), best.lower_bound, seed, part), kReordering.name);
+          anneal_from(problem_, std::move(best.schedule), best.lower_bound, seed, part),
+          kReordering.name);
     });
     return true;
   }

@@ -130,14 +130,16 @@ print(*{validator.is_valid(json.loads(line)) for line in sys.stdin})
   const Run run = box.run(R"(
       keeps() { /usr/bin/python3 check.py $INSTANCES/../schemas/$1.schema.json; }
       head -20 $INSTANCES/samples/zlib.jsonl > b.jsonl
-      supersched convert b.jsonl $INSTANCES/samples/example.dot | keeps block
+      supersched convert b.jsonl $INSTANCES/samples/{example.dot,registers.json} | keeps block
       echo '{"instructions": [{"class": "a", "latncy": 1}]}' | tee -a b.jsonl | keeps block
-      tr -d '\n' < $INSTANCES/samples/dual-issue.json | keeps machine
+      for m in dual-issue vliw; do tr -d '\n' < $INSTANCES/samples/$m.json; echo; done | keeps machine
       echo '{"issue_width": 1, "units": {"u": 1}, "classes": {"a": {"latency": 1}}}' | keeps machine
       for command in 'solve --work-limit 1 -o r' 'label --work-limit 99' bound 'verify -r r'; do
         supersched $command b.jsonl -m $INSTANCES/samples/dual-issue.json --json
-      done | keeps result)");
-  CHECK(run.out == "True\nFalse\nTrue\nFalse\nTrue\n");
+      done | keeps result
+      supersched solve $INSTANCES/samples/registers.json -m $INSTANCES/samples/vliw.json \
+        --tradeoff int --json | keeps result)");
+  CHECK(run.out == "True\nFalse\nTrue\nFalse\nTrue\nTrue\n");
 }
 
 }  // namespace supersched::testing

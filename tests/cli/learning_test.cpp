@@ -101,7 +101,7 @@ TEST_CASE("train and tune give the same file whatever the jobs, and schedule tak
   for (const auto& [command, printed] : std::initializer_list<std::pair<std::string, std::string>>{
            {"train --max-features 3 --beam-width 3 --cpp tree.hpp", ": i goes first\n"},
            {"train --model network --rounds 2", "accuracy %"},
-           {"tune --population 10 --generations 10", "no edge has a greatest delay"}}) {
+           {"tune --population 10 --generations 10", "edges from it that have a greatest delay"}}) {
     const std::string learn =
         "supersched " + command + " blocks.jsonl -m realistic-2 --max-blocks 200 ";
     INFO(learn);

@@ -59,7 +59,7 @@ void fuzz_file(const std::string& path) {
     } else if (const auto line = accepted([&] { return parse_result(*record); });
                line && last_block) {
       accepted(
-          [&] { return check(*last_block, machine, line->result.cycles, line->result.order); });
+          [&] { return check(*last_block, machine, line->result.cycles, line->result.order, line->result.options); });
     }
   }
 }

@@ -52,7 +52,7 @@ TEST_CASE("GENITOR climbs to a planted string, the same way for the same seed") 
         evolution.population.back().polynomial);
 }
 
-TEST_CASE("a polynomial orders by its weighted terms, and meaningless ones change nothing") {
+TEST_CASE("a polynomial orders by its weighted terms, and those on absent rules change nothing") {
   constexpr std::string_view kBlock = R"({"instructions": [
       {"class": "integer"}, {"class": "integer"}, {"class": "integer"}, {"class": "integer"}],
       "edges": [[1, 3, 1]]})";
@@ -66,9 +66,41 @@ TEST_CASE("a polynomial orders by its weighted terms, and meaningless ones chang
   CHECK(first_choice(4, 1) == 2);
   for (const Index term : {1, 2, 3, 12, 16}) CHECK(first_choice(term, 127) == 1);
   CHECK(first_choice(22, -128) == 1);
-  for (Index t = 0; t < kTermCount; ++t) {
-    if (term_names()[t].reading.starts_with("none")) CHECK(first_choice(t + 1, 127) == 0);
+  for (const Index term : {9, 10, 11, 13, 14, 15, 18, 19, 20, 23, 24}) {
+    CHECK(first_choice(term, 127) == 0);
+    CHECK(first_choice(term, -128) == 0);
   }
+}
+
+TEST_CASE("a polynomial's terms on restricted edges and on fields each choose as they say") {
+  const Machine machine = parse_machine({.text = R"({"issue_width": 4,
+      "units": {"a": 1, "b": 1, "c": 1, "d": 1, "e": 1, "plain": 4},
+      "classes": {"p": "plain", "ab": {"options": [{"a": 1}, {"b": 1}]},
+                  "cde": {"options": [{"c": 1}, {"d": 1}, {"e": 1}]}}})"});
+  const auto choice = [&](std::string_view block, Index term) {
+    const Problem problem = make_problem(parse_block({.text = block}), machine);
+    Polynomial polynomial;
+    polynomial.weights[term - 1] = 1;
+    const ListState state(problem);
+    return TermValues(problem).chooser(polynomial)(state, state.ready());
+  };
+  const std::string eight = R"({"instructions": [{"class": "p"}, {"class": "p"}, {"class": "p"},
+      {"class": "p"}, {"class": "p"}, {"class": "p"}, {"class": "p"}, {"class": "p"}], )";
+  const std::string sources = eight + R"("edges": [[1, 5, 1, 1], [1, 6, 1, 1], [1, 7, 1, 1],
+      [2, 5, 5, 6], [2, 6, 5, 6], [3, 5, 7, 7], [4, 5, 0, 4]]})";
+  const std::string targets = eight + R"("edges": [[5, 1, 1, 1], [6, 1, 1, 1], [7, 1, 1, 1],
+      [5, 2, 5, 6], [6, 2, 5, 6], [5, 3, 7, 7], [5, 4, 0, 4]],
+      "partial": {"from": 9, "cycles": [null, null, null, null, null, 1, 1, 1]}})";
+  for (const auto [term, twin, best] : {std::array{13, 18, 1}, {14, 19, 2}, {15, 20, 3}, {23, 24, 4}}) {
+    CHECK(choice(sources, term) == best);
+    CHECK(choice(targets, twin) == best);
+  }
+  constexpr std::string_view kFields = R"({"instructions": [
+      {"class": "p"}, {"class": "ab"}, {"class": "cde"}, {"class": "ab"}],
+      "partial": {"from": 2, "cycles": [null, null, null, 1]}})";
+  CHECK(choice(kFields, 9) == 1);
+  CHECK(choice(kFields, 10) == 2);
+  CHECK(choice(kFields, 11) == 2);
 }
 
 TEST_CASE("fitting teaches the network what its own scoring then finds") {

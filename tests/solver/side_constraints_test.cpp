@@ -14,6 +14,7 @@
 #include "solver/labels/witness.hpp"
 #include "solver/schedule_block.hpp"
 #include "solver/tradeoff.hpp"
+#include "tests/support/random_trees.hpp"
 #include "tests/support/small_cases.hpp"
 
 namespace supersched::testing {
@@ -84,6 +85,36 @@ TEST_CASE("under side constraints the solver and each engine equal an exhaustive
   CHECK(dearer > 50);
 }
 
+/// The least cost among all schedules within the horizon, by the checker alone.
+std::optional<double> least_checked_cost(const Case& c, Schedule& cycles, std::span<const Index> rest, const Problem& problem, Cycle horizon) {
+  if (rest.empty()) {
+    const Verdict verdict = check(c.block, c.machine, std::span(cycles).first(problem.instruction_count));
+    return verdict.valid() ? std::optional(verdict.cost) : std::nullopt;
+  }
+  std::optional<double> least;
+  Cycle& cycle = cycles[rest.front()];
+  for (cycle = problem.graph.earliest_after(rest.front(), cycles, 1); cycle <= horizon; ++cycle) {
+    if (const auto cost = least_checked_cost(c, cycles, rest.subspan(1), problem, horizon))
+      least = std::min(least.value_or(*cost), *cost);
+  }
+  return least;
+}
+
+TEST_CASE("treegions keep register limits and greatest delays") {
+  constexpr Cycle kLongestHorizon = 11;
+  int tried = 0;
+  for (unsigned seed = 0; tried < static_cast<int>(seeds(40)); ++seed) {
+    const Case c = with_side_constraints(random_tree(seed), seed, {seed % 3 > 0, seed % 3 < 2});
+    const Problem problem = make_problem(c.block, c.machine);
+    if (!problem.has(Rule::kTree) || !problem.has_side_constraints() || problem.instruction_count > 6 || problem.horizon() > kLongestHorizon) continue;
+    INFO(seed, as_files(c));
+    ++tried;
+    Schedule cycles(problem.size());
+    require_result(solve_block(c.block, c.machine, {kNoLimits}),
+                   least_checked_cost(c, cycles, problem.graph.order().first(problem.instruction_count), problem, problem.horizon()));
+  }
+}
+
 TEST_CASE("under side constraints no variant of the solver contradicts another on larger blocks") {
   constexpr Limits kLimits{.seconds = kNoTimeLimit, .work = 20'000};
   for (unsigned seed = 0; seed < seeds(140); ++seed) {
@@ -93,7 +124,8 @@ TEST_CASE("under side constraints no variant of the solver contradicts another o
     std::vector<Solution> solutions{solve(problem, {kLimits})};
     problem.known_schedule = solutions.front().schedule;
     solutions.push_back(solve(problem, {.limits = kLimits, .gecode_only = true}));
-    if (kRegisterSearch.technique.applies_to(problem) && !ListState(problem).stuck() && problem.size() < 17)
+    if (kRegisterSearch.technique.applies_to(problem) && !ListState(problem).stuck() &&
+        problem.size() < 17)
       solutions.push_back(solve_with(kRegisterSearch, problem));
     for (const Solution& solution : solutions) {
       if (!solution.schedule.empty())
