@@ -23,7 +23,10 @@ struct ConstrainedBox : Sandbox {
 
   [[nodiscard]] std::string verdict(const std::string& result) const {
     write("r.json", result);
-    return run("supersched verify b.json -m m.json -r r.json --json").lines().at(0).value("message", "");
+    return run("supersched verify b.json -m m.json -r r.json --json")
+        .lines()
+        .at(0)
+        .value("message", "");
   }
 
   /// Solves with one of the two files edited, and gives the message.
@@ -40,7 +43,8 @@ struct ConstrainedBox : Sandbox {
 
 TEST_CASE("every command takes a block with values and a greatest delay, on a VLIW") {
   const ConstrainedBox box;
-  const nlohmann::json result = box.run("supersched solve b.json -m m.json --json -o s").lines().at(0);
+  const nlohmann::json result =
+      box.run("supersched solve b.json -m m.json --json -o s").lines().at(0);
   CHECK(result["status"] == "optimal");
   CHECK(result["cost"] == 6);
   CHECK(result["options"][2] == 0);
@@ -54,10 +58,13 @@ TEST_CASE("every command takes a block with values and a greatest delay, on a VL
   CHECK(contains(box.run("supersched compare b.json -m m.json --heuristic pressure --csv").out,
                  "pressure,vliw,pressure,int max,2"));
   const std::string through_dot = "supersched convert b.json --to dot | supersched ";
-  CHECK(box.run(through_dot + "solve - -m m.json --json").lines().at(0)["pressure"] == result["pressure"]);
+  CHECK(box.run(through_dot + "solve - -m m.json --json").lines().at(0)["pressure"] ==
+        result["pressure"]);
   CHECK(contains(box.run(through_dot + "convert -").out, "[1,2,3,4]"));
   // A saved line is for those values and those registers.
-  CHECK(box.run("sed -i 's/\"int\": 2/\"int\": 3/' m.json; supersched solve b.json -m m.json -o s --resume").status == 2);
+  CHECK(box.run("sed -i 's/\"int\": 2/\"int\": 3/' m.json; supersched solve b.json -m m.json -o s "
+                "--resume")
+            .status == 2);
 }
 
 TEST_CASE("with too few registers the solver says infeasible, and a heuristic unknown") {
@@ -65,7 +72,8 @@ TEST_CASE("with too few registers the solver says infeasible, and a heuristic un
   const std::vector<nlohmann::json> lines = box.run(R"(sed -i 's/"int": 2/"int": 1/' m.json
       supersched solve b.json -m m.json --json -o s
       supersched schedule b.json -m m.json --json --heuristic pressure
-      supersched verify b.json -m m.json --json -r s)").lines();
+      supersched verify b.json -m m.json --json -r s)")
+                                                .lines();
   CHECK(lines.at(0)["status"] == "infeasible");
   CHECK(lines.at(1)["status"] == "unknown");
   CHECK(lines.at(2)["valid"] == true);
@@ -89,8 +97,10 @@ TEST_CASE("verify names the broken side constraint") {
   CHECK(box.verdict(R"({"cycles": [1, 3, 6, 6], "options": [0, 2, 0, 0]})") ==
         "options: instruction 1 has no option 2");
   CHECK(contains(box.verdict(R"({"cycles": [1, 2, 5, 5]})"), "\"bus\" in cycle 2"));
-  CHECK(box.verdict(R"({"cycles": [3, 1, 6, 6]})").starts_with("greatest delay: edge 1 -> 2 allows 4"));
-  CHECK(box.verdict(R"({"cycles": [1, 3, 6, 6], "pressure": {"int": 1}})").starts_with("pressure:"));
+  CHECK(box.verdict(R"({"cycles": [3, 1, 6, 6]})")
+            .starts_with("greatest delay: edge 1 -> 2 allows 4"));
+  CHECK(
+      box.verdict(R"({"cycles": [1, 3, 6, 6], "pressure": {"int": 1}})").starts_with("pressure:"));
   CHECK(box.run(R"(sed -i 's/"int": 2/"int": 1/' m.json)").status == 0);
   CHECK(box.verdict(R"({"cycles": [1, 3, 6, 6]})") ==
         "registers: 2 values of file \"int\" are live in cycle 1, but it has 1");
@@ -120,7 +130,8 @@ TEST_CASE("a pipeline refuses side constraints, and a forking treegion a choice 
       {"load": {"uses": {"u": 1}}, "add": {"uses": {"u": 1}}, "branch": {"uses": {"u": 1}}}})");
   CHECK(contains(box.run("supersched solve b.json -m p.json").err,
                  "an edge has a greatest delay, which an in-order machine cannot keep"));
-  const std::string without_delay = "sed 's/3, 4]/3]/' b.json | supersched solve - -m p.json --json";
+  const std::string without_delay =
+      "sed 's/3, 4]/3]/' b.json | supersched solve - -m p.json --json";
   CHECK(box.run(without_delay).lines().at(0)["pressure"]["int"] == 2);
   CHECK(contains(box.run(without_delay + " --tradeoff int").err, "cannot limit its registers"));
   box.write("t.json", R"({"instructions": [{"class": "add", "exit": 0},

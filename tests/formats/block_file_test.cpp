@@ -9,8 +9,8 @@
 #include "tests/support/random_cases.hpp"
 #include "tests/support/random_trees.hpp"
 #include "tests/support/refusal.hpp"
-#include "tests/support/side_constraints.hpp"
 #include "tests/support/scratch_folder.hpp"
+#include "tests/support/side_constraints.hpp"
 
 namespace supersched::testing {
 namespace {
@@ -63,7 +63,8 @@ TEST_CASE("any block survives JSON and DOT") {
   for (unsigned seed = 0; seed < 100; ++seed) {
     Block block =
         seed % 2 == 0 ? random_case(seed, {.pin_chance = 0.5}).block : random_tree(seed).block;
-    if (seed % 3 == 0) block = with_side_constraints({block, random_case(seed).machine}, seed, {true, true}).block;
+    if (seed % 3 == 0)
+      block = with_side_constraints({block, random_case(seed).machine}, seed, {true, true}).block;
     block.name = block.instructions[0].op = "a \"b\" \\ é\n} -> \\";
     block.group = "node";
     if (block.partial.cycles == Schedule(block.instructions.size())) block.partial.cycles.clear();

@@ -58,8 +58,10 @@ void fuzz_file(const std::string& path) {
       last_block = block;
     } else if (const auto line = accepted([&] { return parse_result(*record); });
                line && last_block) {
-      accepted(
-          [&] { return check(*last_block, machine, line->result.cycles, line->result.order, line->result.options); });
+      accepted([&] {
+        return check(*last_block, machine, line->result.cycles, line->result.order,
+                     line->result.options);
+      });
     }
   }
 }

@@ -91,7 +91,8 @@ TEST_CASE("a polynomial's terms on restricted edges and on fields each choose as
   const std::string targets = eight + R"("edges": [[5, 1, 1, 1], [6, 1, 1, 1], [7, 1, 1, 1],
       [5, 2, 5, 6], [6, 2, 5, 6], [5, 3, 7, 7], [5, 4, 0, 4]],
       "partial": {"from": 9, "cycles": [null, null, null, null, null, 1, 1, 1]}})";
-  for (const auto [term, twin, best] : {std::array{13, 18, 1}, {14, 19, 2}, {15, 20, 3}, {23, 24, 4}}) {
+  for (const auto [term, twin, best] :
+       {std::array{13, 18, 1}, {14, 19, 2}, {15, 20, 3}, {23, 24, 4}}) {
     CHECK(choice(sources, term) == best);
     CHECK(choice(targets, twin) == best);
   }

@@ -86,9 +86,12 @@ TEST_CASE("under side constraints the solver and each engine equal an exhaustive
 }
 
 /// The least cost among all schedules within the horizon, by the checker alone.
-std::optional<double> least_checked_cost(const Case& c, Schedule& cycles, std::span<const Index> rest, const Problem& problem, Cycle horizon) {
+std::optional<double> least_checked_cost(const Case& c, Schedule& cycles,
+                                         std::span<const Index> rest, const Problem& problem,
+                                         Cycle horizon) {
   if (rest.empty()) {
-    const Verdict verdict = check(c.block, c.machine, std::span(cycles).first(problem.instruction_count));
+    const Verdict verdict =
+        check(c.block, c.machine, std::span(cycles).first(problem.instruction_count));
     return verdict.valid() ? std::optional(verdict.cost) : std::nullopt;
   }
   std::optional<double> least;
@@ -106,12 +109,16 @@ TEST_CASE("treegions keep register limits and greatest delays") {
   for (unsigned seed = 0; tried < static_cast<int>(seeds(40)); ++seed) {
     const Case c = with_side_constraints(random_tree(seed), seed, {seed % 3 > 0, seed % 3 < 2});
     const Problem problem = make_problem(c.block, c.machine);
-    if (!problem.has(Rule::kTree) || !problem.has_side_constraints() || problem.instruction_count > 6 || problem.horizon() > kLongestHorizon) continue;
+    if (!problem.has(Rule::kTree) || !problem.has_side_constraints() ||
+        problem.instruction_count > 6 || problem.horizon() > kLongestHorizon)
+      continue;
     INFO(seed, as_files(c));
     ++tried;
     Schedule cycles(problem.size());
-    require_result(solve_block(c.block, c.machine, {kNoLimits}),
-                   least_checked_cost(c, cycles, problem.graph.order().first(problem.instruction_count), problem, problem.horizon()));
+    require_result(
+        solve_block(c.block, c.machine, {kNoLimits}),
+        least_checked_cost(c, cycles, problem.graph.order().first(problem.instruction_count),
+                           problem, problem.horizon()));
   }
 }
 
