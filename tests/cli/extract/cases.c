@@ -55,6 +55,16 @@ int compiler_fence(short* p, int* q) {
   return *q;
 }
 
+// The two arrays are never alive together, and so share their place on the stack.
+int shared_slot(long i) {
+  {
+    volatile short first[64];
+    first[i] = 1;
+  }
+  volatile int second[32];
+  return second[i];
+}
+
 double quotients(double x, double y, int* p) { return x * y / (p[0] * p[1]); }
 
 int hard_flow(int n, float x, float y, int* p) {

@@ -151,6 +151,9 @@ TEST_CASE("C and C++ are extracted for each target, before and after allocation"
       CHECK(contains(functions["dot"].dump(), "\"%") == (stage == "pre"));
       CHECK(instructions_where(functions["quotients"], "kind", "fmul").size() == 1);
       CHECK(instructions_where(functions["quotients"], "kind", "fdiv").at(0)["latency"] > 10);
+      const std::vector<json> sharing =
+          instructions_where(functions["shared_slot"], "volatile", true);
+      CHECK(may_share_memory(sharing.at(0), sharing.at(1)));
       // The call that may throw ends the first block.
       const json& entry = functions["catches"]["blocks"][0];
       CHECK(entry["successors"].size() == 2);
