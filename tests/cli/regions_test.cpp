@@ -66,6 +66,21 @@ TEST_CASE("--schedule prints functions that can be read again") {
   CHECK(box.run(regions + "g.json").status == 0);
 }
 
+TEST_CASE("a function whose region does not fit the machine's registers is not scheduled") {
+  const Sandbox box;
+  box.write("f.json", kForkingFunction);
+  const auto schedule = [&](const std::string& registers) {
+    box.write("m.json", R"({"issue_width": 2, "units": {"any": 2},
+        "classes": {"memory": "any", "branch": "any"}, "registers": {"int": )" +
+                            registers + "}}");
+    return box.run("supersched regions f.json --kind linear --machine m.json --schedule");
+  };
+  CHECK(schedule("3").lines().size() == 1);
+  const Run refused = schedule("2");
+  CHECK(refused.out.empty());
+  CHECK(contains(refused.err, "block 0: no schedule"));
+}
+
 TEST_CASE("the regions report counts useful instructions per cycle") {
   const Sandbox box;
   box.write("f.json", kForkingFunction);

@@ -78,7 +78,16 @@ bool load_follows_store(const json& function, const json& block) {
 
 /// A volatile access, so that the compiler keeps each one, in order.
 struct RandomAccess {
-  enum Base : std::uint8_t { kP, kQ, kRestricted, kGlobal, kOtherGlobal, kLocal, kEither, kCount };
+  enum Base : std::uint8_t {
+    kP,
+    kQ,
+    kRestricted,
+    kGlobal,
+    kOtherGlobal,
+    kLocal,
+    kAnyGlobal,
+    kCount
+  };
   static constexpr std::array kBases{"p", "q", "r", "g", "h", "local", "(n ? g : h)"};
   static constexpr std::array kTypes{"char", "short", "int"};
 
@@ -104,8 +113,8 @@ struct RandomAccess {
     if (first == kRestricted || second == kRestricted || first == kLocal || second == kLocal)
       return false;
     if (first <= kQ) return true;
-    return second == kEither && RandomAccess{first, type, index, stores}.can_overlap(
-                                    {first, other.type, other.index, other.stores});
+    return second == kAnyGlobal && RandomAccess{first, type, index, stores}.can_overlap(
+                                       {first, other.type, other.index, other.stores});
   }
 };
 
