@@ -84,12 +84,21 @@ class RegionsCommand : public Command {
     return with_growth(*std::ranges::find(kRegionKinds, kind_, &RegionKind::name));
   }
 
+  /// An in-order machine cannot run treegions.
+  [[nodiscard]] std::vector<RegionKind> all_kinds(const Machine& machine) const {
+    std::vector kinds{kBasicBlocks,
+                      kLinearRegions,
+                      with_growth(kSuperblocks),
+                      kTreegions,
+                      with_growth(kDuplicatedTreegions),
+                      kDominatorPaths};
+    if (machine.in_order) std::erase_if(kinds, [](auto it) { return it.growth == Growth::kAll; });
+    return kinds;
+  }
+
   [[nodiscard]] ExitStatus report(const Machine& machine) const {
     const Heuristic heuristic = find_heuristic(heuristic_.empty() ? "treegion" : heuristic_);
-    RegionStudy study(
-        kind_.empty() ? std::vector{kBasicBlocks, kLinearRegions, with_growth(kSuperblocks),
-                                    kTreegions, with_growth(kDuplicatedTreegions), kDominatorPaths}
-                      : std::vector{chosen_kind()});
+    RegionStudy study(kind_.empty() ? all_kinds(machine) : std::vector{chosen_kind()});
     const ExitStatus status =
         batch_.run("regions", region_tally_job(study.kinds(), machine, heuristic),
                    [&](const Outcome& outcome) { add_tallies(outcome, study); });

@@ -198,6 +198,7 @@ TEST_CASE("C and C++ are extracted for each target, before and after allocation"
                            arguments));
       CHECK(json::parse(box.read("cpu.json"))["name"] == target.cpu);
     }
+    box.must("supersched regions own.jsonl -m cpu.json --report --work-limit 10");
   }
 }
 
