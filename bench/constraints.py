@@ -60,7 +60,7 @@ def with_short_lived_loads(block: Json) -> Case:
     code = block["instructions"]
     reads = {
         (v["def"], v["uses"][0])
-        for v in block["values"]
+        for v in block.get("values", [])
         if "def" in v and code[v["def"]].get("class") == "memory" and len(v.get("uses", [])) == 1
     }
     edges = [[*e, e[2] + 2] if (e[0], e[1]) in reads else e for e in block["edges"]]
@@ -182,7 +182,7 @@ def heuristics() -> None:
 
 
 def registers() -> None:
-    blocks = [b for b in executed_superblocks() if any(v["file"] == "int" for v in b["values"])]
+    blocks = [b for b in executed_superblocks() if any(v["file"] == "int" for v in b.get("values", []))]
     cases = [(block, REALISTIC) for block in blocks]
     results = run(cases, "solve", "--tradeoff", "int", "--time-limit", "0.2")
     curves = [

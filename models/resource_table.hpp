@@ -90,7 +90,17 @@ class ResourceTable {
   /// `column` is that of the path's first resource.
   template <int kDirection>
   [[nodiscard]] Cycle skip_on_path(Index node, Cycle cycle, Cycle reach, Index column) const {
-    for (const Reservation& use : problem_->reservations_of(node)) {
+    if (cycle >= cycles_) return cycle;
+    const Kind& kind = problem_->kind_of(node);
+    if (kind.occupancy == 1) {  // Nearly every node is, and needs only one row of the table.
+      const std::int16_t* const row = &taken_[cell_at(column, cycle)];
+      for (const Reservation& use : problem_->reservations_of(kind)) {
+        if (row[use.resource] + use.amount > problem_->capacity[use.resource])
+          return cycle + kDirection;
+      }
+      return cycle;
+    }
+    for (const Reservation& use : problem_->reservations_of(kind)) {
       const int room = problem_->capacity[use.resource] - use.amount;
       for (Cycle k = 0; k < std::min(use.length, reach); ++k) {
         const Cycle part = kDirection > 0 ? k : use.length - 1 - k;
@@ -106,11 +116,18 @@ class ResourceTable {
   }
 
   void add_on_path(Index node, Cycle cycle, Index column, int sign) {
-    for (const Reservation& use : problem_->reservations_of(node)) {
-      for (Cycle c = cycle + use.offset; c < cycle + use.offset + use.length; ++c) {
-        std::int16_t& cell = taken_[cell_at(column + use.resource, c)];
-        cell = static_cast<std::int16_t>(cell + sign * use.amount);
-      }
+    std::int16_t* const row = &taken_[cell_at(column, cycle)];
+    const auto change = [&](const Reservation& use, Cycle offset) {
+      std::int16_t& cell = row[cell_at(use.resource, offset)];
+      cell = static_cast<std::int16_t>(cell + sign * use.amount);
+    };
+    const Kind& kind = problem_->kind_of(node);
+    if (kind.occupancy == 1) {
+      for (const Reservation& use : problem_->reservations_of(kind)) change(use, 0);
+      return;
+    }
+    for (const Reservation& use : problem_->reservations_of(kind)) {
+      for (Cycle c = use.offset; c < use.offset + use.length; ++c) change(use, c);
     }
   }
 

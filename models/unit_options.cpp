@@ -33,7 +33,24 @@ bool chooses_a_slot(const KindOptions& kind) {
          });
 }
 
-/// Adds the unions of choices that overlap. False if there is no room for them all.
+/// Of the units among which the kind chooses, the one that each option holds longest, or shortest.
+template <class Compare>
+UnitSet extreme_units(const KindOptions& kind, Compare is_further) {
+  UnitSet units = 0;
+  for (const auto& option : kind.options) {
+    const UnitUse* extreme = nullptr;
+    for (const UnitUse& use : option.uses) {
+      if ((kind.choice & unit_bit(use.unit)) != 0 &&
+          (extreme == nullptr || is_further(use.cycles, extreme->cycles)))
+        extreme = &use;
+    }
+    if (extreme != nullptr) units |= unit_bit(extreme->unit);
+  }
+  return units;
+}
+
+/// Adds the unions of choices that overlap. False if there is no room for them all. Where options
+/// differ in several units, a set with just one from each is scarcer than their whole choice.
 bool add_unions(std::span<const KindOptions> kinds, UnitSets& sets) {
   bool complete = true;
   const auto add = [&](UnitSet set) {
@@ -42,7 +59,11 @@ bool add_unions(std::span<const KindOptions> kinds, UnitSets& sets) {
     if (complete) sets.push_back(set);
   };
   const std::size_t first_union = sets.size();
-  for (const KindOptions& kind : kinds) add(kind.choice);
+  for (const KindOptions& kind : kinds) {
+    add(extreme_units(kind, std::greater_equal{}));
+    add(extreme_units(kind, std::less{}));
+    add(kind.choice);
+  }
   for (std::size_t s = first_union; s < sets.size(); ++s) {
     for (const KindOptions& kind : kinds) {
       if ((kind.choice & sets[s]) != 0) add(kind.choice | sets[s]);
