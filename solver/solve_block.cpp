@@ -109,7 +109,7 @@ Result bound_block(const Block& block, const Machine& machine, const Limits& lim
   BoundedProblem bounded(make_problem(block, machine), {});
   // Once a schedule meets a cheap bound, no dearer one can be higher.
   Incumbent incumbent(bounded.problem, {});
-  for (const auto stage : {settle_quickly, settle_by_heads, settle_by_tails}) {
+  for (const auto stage : {settle_quickly, settle_by_registers, settle_by_heads, settle_by_tails}) {
     stage(bounded, incumbent, {}, budget);
     if (incumbent.done() || budget.exhausted()) break;
   }

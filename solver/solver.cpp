@@ -9,6 +9,7 @@
 #include "bounds/edge_lengthening.hpp"
 #include "bounds/langevin_cerny.hpp"
 #include "bounds/mirror.hpp"
+#include "bounds/register_edges.hpp"
 #include "bounds/superiority.hpp"
 #include "cp/model_search.hpp"
 #include "cp/techniques.hpp"
@@ -40,6 +41,7 @@ bool is_search(std::string_view name) {
 std::span<const std::string_view> technique_names() {
   static const std::array names{kLengthening.name,
                                 kLangevinCerny.name,
+                                kRegisterEdges.name,
                                 kDominance.name,
                                 kSuperiority.name,
                                 kNogoods.name,

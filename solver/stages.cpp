@@ -1,6 +1,7 @@
 #include "solver/stages.hpp"
 
 #include "bounds/greatest_delays.hpp"
+#include "bounds/register_edges.hpp"
 #include "cp/model_search.hpp"
 #include "heuristics/dhasy_priority.hpp"
 #include "heuristics/list_scheduler.hpp"
@@ -78,6 +79,16 @@ void settle_quickly(BoundedProblem& bounded, Incumbent& incumbent, const Setting
   }
 }
 
+void settle_by_registers(BoundedProblem& bounded, Incumbent& incumbent, const Settings& settings,
+                         Budget& budget) {
+  if (!settings.uses(kRegisterEdges, bounded.problem)) return;
+  const EdgesFound found = add_register_edges(bounded.problem, budget);
+  if (found == EdgesFound::kNoSchedule) incumbent.prove(kInfiniteCost, kRegisterEdges.name);
+  if (found != EdgesFound::kSome) return;
+  bounded.problem.graph.raise_forwards(bounded.heads);
+  settle_quickly(bounded, incumbent, settings, budget);
+}
+
 void settle_by_heads(BoundedProblem& bounded, Incumbent& incumbent, const Settings& settings,
                      Budget& budget) {
   bounded.raise_heads(settings, budget);
@@ -100,6 +111,7 @@ void run_later_stages(BoundedProblem& bounded, Incumbent& incumbent, const Setti
                       int threads, Budget& budget) {
   const auto goes_on = [&] { return !incumbent.done() && !budget.exhausted(); };
   const bool is_small = bounded.problem.size() <= kMostNodesToSearchAtOnce;
+  if (goes_on()) settle_by_registers(bounded, incumbent, settings, budget);
   if (goes_on()) settle_by_heads(bounded, incumbent, settings, budget);
   if (goes_on() && !is_small) settle_by_tails(bounded, incumbent, settings, budget);
   if (goes_on()) {

@@ -12,6 +12,10 @@ namespace supersched {
 void settle_quickly(BoundedProblem& bounded, Incumbent& incumbent, const Settings& settings,
                     Budget& budget);
 
+/// The edges that register limits imply, and if there are any, the first stage again.
+void settle_by_registers(BoundedProblem& bounded, Incumbent& incumbent, const Settings& settings,
+                         Budget& budget);
+
 /// Langevin-Cerny's heads, and for a treegion its own heuristic.
 void settle_by_heads(BoundedProblem& bounded, Incumbent& incumbent, const Settings& settings,
                      Budget& budget);

@@ -13,10 +13,11 @@ namespace supersched {
 namespace registers {
 namespace {
 
-/// It recurses for each node.
+/// It recurses for each node and each empty cycle, and gives up before the stack could overflow.
+constexpr Index kDeepestRecursion = 2000;
+
 bool fits(const Problem& problem) {
-  constexpr Index kMostNodes = 512;
-  return problem.size() <= kMostNodes && kCycleSearch.fits(problem);
+  return problem.size() <= kDeepestRecursion / 2 && kCycleSearch.fits(problem);
 }
 
 RankedProblem ranked_without_values(BoundedProblem bounded, Budget& budget) {
@@ -118,9 +119,10 @@ class RegisterSearch final : public Prover {
     const cycles::Room room = frontier.room();
     const std::size_t skipped_before = skipped_.size();
     Cost least = kInfiniteCost;
+    ++depth_;
     for (Index node = from; status_ == SearchStatus::kRefuted; ++node, ++nodes_) {
       slice_->budget().charge(kTicksPerDecision + std::exchange(ticks_, 0));
-      if (slice_->over()) {
+      if (slice_->over() || depth_ > kDeepestRecursion) {
         status_ = SearchStatus::kUndecided;
         break;
       }
@@ -144,6 +146,7 @@ class RegisterSearch final : public Prover {
       frontier.delay(node, frontier.now() + 1);
       skipped_.push_back(node);
     }
+    --depth_;
     skipped_.resize(skipped_before);
     return least;
   }
@@ -220,6 +223,7 @@ class RegisterSearch final : public Prover {
   std::vector<Word> possible_;  // The nodes that may yet issue in this cycle.
 
   Cost limit_ = 0;
+  Index depth_ = 0;
   const Slice* slice_ = nullptr;
   SearchStatus status_ = SearchStatus::kRefuted;
   Schedule cycles_;             // By original node.
