@@ -104,22 +104,22 @@ void add_tree_edges(const Block& block, std::vector<Edge>& edges) {
 }  // namespace
 
 Graph::Graph(Index size, std::span<const Edge> edges)
-    : first_(2 * static_cast<std::size_t>(size) + 2), arcs_(2 * edges.size()), order_(size) {
+    : size_(size), first_(3 * static_cast<std::size_t>(size) + 2), arcs_(2 * edges.size()) {
   // A counting sort: each row's entry counts up from its start to the next row's.
   for (const Edge& edge : edges) {
     ++first_[edge.from + 2];
     ++first_[size + edge.to + 2];
   }
-  std::partial_sum(first_.begin(), first_.end(), first_.begin());
+  std::partial_sum(first_.begin(), first_.end() - size, first_.begin());
   for (const Edge& edge : edges) {
     arcs_[first_[edge.from + 1]++] = {edge.to, edge.latency};
     arcs_[first_[size + edge.to + 1]++] = {edge.from, edge.latency};
   }
   if (all_run_forward(edges)) {
-    std::iota(order_.begin(), order_.end(), 0);
+    std::iota(first_.end() - size, first_.end(), 0);
   } else {
     BoostGraph graph = boost_graph(size, edges);
-    boost::topological_sort(graph, order_.rbegin());
+    boost::topological_sort(graph, first_.rbegin());
   }
 }
 

@@ -21,12 +21,12 @@ class Graph {
   /// The edges are acyclic, and may repeat.
   Graph(Index size, std::span<const Edge> edges);
 
-  [[nodiscard]] Index size() const { return count_of(order_); }
+  [[nodiscard]] Index size() const { return size_; }
   [[nodiscard]] Index edge_count() const { return count_of(arcs_) / 2; }
   [[nodiscard]] std::span<const Arc> successors(Index node) const { return row(node); }
   [[nodiscard]] std::span<const Arc> predecessors(Index node) const { return row(size() + node); }
   /// Every node, each after its predecessors; source order if that is such an order.
-  [[nodiscard]] std::span<const Index> order() const { return order_; }
+  [[nodiscard]] std::span<const Index> order() const { return std::span(first_).last(size_); }
 
   /// The first cycle from `cycle` on that the `cycles` of the node's predecessors allow.
   [[nodiscard]] Cycle earliest_after(Index node, std::span<const Cycle> cycles, Cycle cycle) const {
@@ -43,12 +43,13 @@ class Graph {
 
   /// Raises each entry until it is no less than a predecessor's plus the latency.
   void raise_forwards(std::span<Cycle> heads) const {
-    for (const Index i : order_) heads[i] = earliest_after(i, heads, heads[i]);
+    for (const Index i : order()) heads[i] = earliest_after(i, heads, heads[i]);
   }
 
   /// Lowers each entry until it is no more than a successor's minus the latency.
   void lower_backwards(std::span<Cycle> deadlines) const {
-    for (auto i = order_.rbegin(); i != order_.rend(); ++i) {
+    const std::span<const Index> nodes = order();
+    for (auto i = nodes.rbegin(); i != nodes.rend(); ++i) {
       deadlines[*i] = latest_before(*i, deadlines, deadlines[*i]);
     }
   }
@@ -56,10 +57,11 @@ class Graph {
   /// Raises each entry until it is no less than a successor's plus the latency. A negative entry
   /// stands for no path, and raises nothing.
   void raise_backwards(std::span<Cycle> tails) const {
+    const std::span<const Index> nodes = order();
     for (Index place = size() - 1; place >= 0; --place) {
-      const Cycle tail = tails[order_[place]];
+      const Cycle tail = tails[nodes[place]];
       if (tail < 0) continue;
-      for (const Arc& arc : predecessors(order_[place])) {
+      for (const Arc& arc : predecessors(nodes[place])) {
         tails[arc.node] = std::max(tails[arc.node], tail + arc.latency);
       }
     }
@@ -87,9 +89,11 @@ class Graph {
     return {arcs_.data() + first_[r], arcs_.data() + first_[r + 1]};
   }
 
-  std::vector<Index> first_;  // Into arcs_: a row of successors a node, then one of predecessors.
+  Index size_ = 0;
+  // Into arcs_: a row of successors a node, then one of predecessors. The order follows, which
+  // saves small blocks an allocation.
+  std::vector<Index> first_;
   std::vector<Arc> arcs_;
-  std::vector<Index> order_;
 };
 
 /// The block's own edges, then those of latency 0 that its values and exits imply: no use issues

@@ -219,8 +219,9 @@ void fill_for_pipeline(Problem& problem, const Block& block, const Machine& mach
 }
 
 void add_side_constraints(Problem& problem, const Block& block, const Machine& machine) {
-  std::ranges::copy_if(block.edges, std::back_inserter(problem.greatest_delays),
-                       [](const Edge& edge) { return edge.most != kNever; });
+  for (const Edge& edge : block.edges) {
+    if (edge.most != kNever) [[unlikely]] problem.greatest_delays.push_back(edge);
+  }
   problem.rules.set(Rule::kGreatestDelays, !problem.greatest_delays.empty());
   if (machine.in_order && problem.has(Rule::kGreatestDelays))
     throw InputError("an edge has a greatest delay, which an in-order machine cannot keep");
