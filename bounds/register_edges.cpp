@@ -103,8 +103,8 @@ class RegisterEdgeFinder {
 }  // namespace
 
 EdgesFound add_register_edges(Problem& problem, Budget& budget) {
-  constexpr Index kMostNodes = 2048;
-  if (problem.size() > kMostNodes) return EdgesFound::kNone;
+  constexpr Index kMostNodesToOrder = 2048;
+  if (problem.size() > kMostNodesToOrder) return EdgesFound::kNone;
   RegisterEdgeFinder finder(problem, budget);
   if (!finder.run()) return EdgesFound::kNoSchedule;
   if (finder.found.empty()) return EdgesFound::kNone;

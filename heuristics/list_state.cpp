@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/unit_options.hpp"
+
 namespace supersched {
 namespace {
 
@@ -184,6 +186,10 @@ Cycle ListState::next_change() const {
     if (cycles_[i] == kUnscheduled) continue;
     consider(cycles_[i] + 1);
     consider(cycles_[i] + problem_->kind_of(i).occupancy);
+    if (!problem_->options || !problem_->is_real(i)) continue;
+    for (const auto& option : problem_->options->by_kind[problem_->nodes[i].kind].options) {
+      for (const UnitUse& use : option.uses) consider(cycles_[i] + use.cycles);
+    }
   }
   return next;
 }

@@ -66,7 +66,7 @@ class ListState {
     const std::size_t guarding = guard_ ? 4 * cycles_.size() + problem_->graph.edge_count() : 0;
     return (4 * available_.size() + 100) * problem_->tree.path_count() + guarding;
   }
-  /// The next cycle in which a latency or an occupancy ends; kNever if there is none.
+  /// The next cycle in which a latency or a hold may end; kNever if there is none.
   [[nodiscard]] Cycle next_change() const;
 
   /// The choices so far, as pins.

@@ -220,7 +220,8 @@ void fill_for_pipeline(Problem& problem, const Block& block, const Machine& mach
 
 void add_side_constraints(Problem& problem, const Block& block, const Machine& machine) {
   for (const Edge& edge : block.edges) {
-    if (edge.most != kNever) [[unlikely]] problem.greatest_delays.push_back(edge);
+    if (edge.most != kNever) [[unlikely]]
+      problem.greatest_delays.push_back(edge);
   }
   problem.rules.set(Rule::kGreatestDelays, !problem.greatest_delays.empty());
   if (machine.in_order && problem.has(Rule::kGreatestDelays))

@@ -58,13 +58,13 @@ Portfolio::Portfolio(const BoundedProblem& bounded, Incumbent& incumbent, const 
   const auto uses = [&](const Technique& technique) { return settings.uses(technique, problem); };
 
   // Each strategy has its share of a round, and its part of the memory.
-  add<ExactSearch>(bounded, &engine == &kRegisterSearch ? 6 : 3, settings.share(2), engine);
+  add<ExactSearch>(bounded, 3, settings.share(2), engine);
   if (problem.has_side_constraints() && uses(kRelaxation))
     add<Relaxation>(bounded, 2, settings.share(4), engine);
   if (problem.has_side_constraints() && uses(kReordering))
     add<Reordering>(bounded, 2, settings, engine);
   if (&engine == &kRegisterSearch && uses(kModelBesideSearch))
-    add<ExactSearch>(bounded, 2, settings, kGecode);
+    add<ExactSearch>(bounded, 3, settings, kGecode);
   if (one_exit && uses(kMirror)) add<MirrorSearch>(bounded, 2, settings.share(2), engine);
   if (!one_exit && uses(kSingleExits)) add<SingleExits>(bounded, 2, settings.share(4), engine);
   if (!one_exit && uses(kModelBesideSearch) && &engine == &kCycleSearch)

@@ -210,7 +210,7 @@ TEST_CASE(
 
 TEST_CASE("under side constraints labels and regrets equal an exhaustive search") {
   int refuted = 0;
-  for (unsigned seed = 0; seed < seeds(210); ++seed) {
+  for (unsigned seed = 0; seed < seeds(700); ++seed) {
     const Case c = constrained_case(seed, {.fewest = 2, .most = 6, .pin_chance = 0.2});
     INFO(seed, as_files(c));
     const Labels labels = label_block(c.block, c.machine,
