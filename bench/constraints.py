@@ -31,6 +31,7 @@ Case = tuple[Json, Json]  # A block and its machine.
 REALISTIC = machine_named("realistic-4")
 VLIW = machine_named(str(ROOT / "instances/samples/vliw.json"))
 SAMPLE = 300
+REPEATABLE = ("--work-limit", "30000")
 SIZES = ((1, 20), (21, 50), (51, 100), (101, math.inf))
 
 
@@ -102,8 +103,8 @@ def run(cases: list[Case], *command: str) -> list[Json]:
     return [results[k] for k in range(len(cases))]
 
 
-def solve(cases: list[Case], *options: str) -> list[Json]:
-    return run(cases, "solve", "--time-limit", "1", *options)
+def solve(cases: list[Case]) -> list[Json]:
+    return run(cases, "solve", "--time-limit", "1")
 
 
 def is_proved(result: Json) -> bool:
@@ -162,12 +163,12 @@ def heuristics() -> None:
     blocks = executed_superblocks()
     free = [(block, REALISTIC) for block in blocks]
     limited = [capped(block, REALISTIC) for block in blocks]
-    least = cycles_in(free, solve(free))
+    least = cycles_in(free, run(free, "solve", *REPEATABLE))
 
-    def row(*command: str) -> Iterator[object]:
-        yield command[-1]
+    def row(name: str, *command: str) -> Iterator[object]:
+        yield name
         for cases in (free, limited):
-            results = solve(cases) if command == ("solve",) else run(cases, *command)
+            results = run(cases, *command)
             yield f"{cycles_in(cases, results) / least - 1:.2%}"
             if cases is free:
                 over = [
@@ -176,15 +177,16 @@ def heuristics() -> None:
                 ]
                 yield f"{statistics.mean(over):.1%}"
 
-    names = ("source-order", "dhasy", "learned", "pressure")
-    rows = [list(row("schedule", "--heuristic", name)) for name in names] + [list(row("solve"))]
+    names = ("dhasy", "learned", "pressure")
+    rows = [list(row(name, "schedule", "--heuristic", name)) for name in names]
+    rows.append(list(row("exact", "solve", *REPEATABLE)))
     table("scheduler | extra cycles | blocks over the peak | extra cycles under the limit", rows)
 
 
 def registers() -> None:
     blocks = [b for b in executed_superblocks() if any(v["file"] == "int" for v in b.get("values", []))]
     cases = [(block, REALISTIC) for block in blocks]
-    results = run(cases, "solve", "--tradeoff", "int", "--time-limit", "0.2")
+    results = run(cases, "solve", "--tradeoff", "int", *REPEATABLE)
     curves = [
         (block["frequency"], [step["cost"] for step in reversed(r["tradeoff"])])
         for block, r in zip(blocks, results, strict=True)

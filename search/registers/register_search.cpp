@@ -89,12 +89,12 @@ class RegisterSearch final : public Prover {
     }
     std::vector<Issue> pins;
     for (Index i = 0; i < count_of(cycles_); ++i) {
-      if (cycles_[i] != kUnscheduled) pins.push_back({cycles_[i], i});
+      if (cycles_[i] != kUnscheduled) pins.push_back({cycles_[i], ranked_.rank_of(i)});
     }
-    std::ranges::sort(pins);
+    std::ranges::sort(pins);  // Within a cycle, ranks put a def before its uses.
     std::size_t first = 0;
     for (std::size_t k = 0; k < pins.size(); ++k) {
-      issue(pins[k].node);
+      issue(ranked_.original_of(pins[k].node));
       if (pins[k].cycle == start_->from ||
           (k + 1 < pins.size() && pins[k + 1].cycle == pins[k].cycle))
         continue;
