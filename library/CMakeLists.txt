@@ -1,5 +1,7 @@
 # libsupersched.so. Its users need none of the libraries that it is built on.
 set(public_headers
+    library/compare.hpp
+    library/environment.hpp
     library/supersched.hpp
     models/block.hpp
     models/budget.hpp
@@ -33,12 +35,19 @@ foreach(header IN LISTS public_headers)
 endforeach()
 install(DIRECTORY ${root}/supersched TYPE INCLUDE)
 
-add_library(supersched_library SHARED supersched.cpp)
+# The Python package links the same objects.
+add_library(supersched_api OBJECT compare.cpp environment.cpp supersched.cpp)
+supersched_configure(supersched_api)
+set_target_properties(supersched_api PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(supersched_api PRIVATE -fno-semantic-interposition)
+target_link_libraries(supersched_api PUBLIC supersched_workflows PRIVATE fmt::fmt)
+
+add_library(supersched_library SHARED)
 add_library(supersched::supersched ALIAS supersched_library)
-supersched_configure(supersched_library)
+target_compile_features(supersched_library PUBLIC cxx_std_20)
 target_include_directories(supersched_library PUBLIC $<BUILD_INTERFACE:${root}>
                                                      $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(supersched_library PRIVATE supersched_solver supersched_formats)
+target_link_libraries(supersched_library PRIVATE supersched_api)
 target_link_options(supersched_library PRIVATE LINKER:--gc-sections
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(

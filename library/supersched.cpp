@@ -1,35 +1,17 @@
 #include "library/supersched.hpp"
 
-#include <algorithm>
-
 #include "formats/block_file.hpp"
 #include "formats/dot/dot_tokens.hpp"
 #include "formats/input_limits.hpp"
 #include "formats/machine_file.hpp"
 #include "formats/model_file.hpp"
-#include "models/validation.hpp"
+#include "library/arguments.hpp"
 #include "solver/label_block.hpp"
 #include "solver/schedule_block.hpp"
 #include "solver/solve_block.hpp"
 #include "solver/tradeoff.hpp"
 
 namespace supersched {
-namespace {
-
-/// The block as the solver needs it. Neither it nor the machine is trusted.
-Block prepared(const Block& block, const Machine& machine) {
-  validate(machine);
-  return completed(block, machine);
-}
-
-SolveOptions solve_options(const Limits& limits, const SearchSettings& settings) {
-  return {.limits = limits,
-          .threads = std::max(1, settings.threads),
-          .seed = settings.seed,
-          .memory_bytes = settings.memory_bytes};
-}
-
-}  // namespace
 
 Machine find_machine(const std::string& name_or_path) { return load_machine(name_or_path); }
 

@@ -1,4 +1,4 @@
-// The library's one header. docs/library.md is its manual.
+// The one header that the library's users include. docs/library.md is its manual.
 //
 // No function prints, starts a process or keeps anything between calls, and any of them may run on
 // several threads at once. Each validates its block and machine, and throws InputError for a fault.
@@ -11,6 +11,8 @@
 #include <string>
 #include <string_view>
 
+#include "library/compare.hpp"
+#include "library/environment.hpp"
 #include "models/block.hpp"
 #include "models/budget.hpp"
 #include "models/checker.hpp"

@@ -6,7 +6,6 @@
 
 #include "heuristics/catalog.hpp"
 #include "models/checked.hpp"
-#include "models/input_error.hpp"
 #include "solver/labels/labeller.hpp"
 #include "solver/solve_block.hpp"
 
@@ -87,12 +86,8 @@ std::vector<Step> walk_block(Labeller& labeller, const LabelOptions& options) {
 
 Labels label_block(const Block& block, const Machine& machine, const LabelOptions& options) {
   const Stopwatch stopwatch;
-  if (!block.nodes.empty()) {
-    throw InputError("a treegion cannot be labelled, only a basic block or a superblock");
-  }
   const Problem problem = make_problem(block, machine);
-  if (!kLabelling.applies_to(problem))
-    throw InputError("the block has a rule that labels do not know");
+  require_labellable(block, problem);
   Labeller labeller(problem, options.solve, stopwatch);
   Labels labels{.status = labeller.root().status()};
   if (!labeller.root().schedule.empty()) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "heuristics/list_scheduler.hpp"
+#include "models/input_error.hpp"
 
 namespace supersched {
 namespace {
@@ -14,17 +15,48 @@ constexpr Index kWitnessesKept = 3;
 
 }  // namespace
 
-Labeller::Labeller(const Problem& problem, const SolveOptions& options, Stopwatch since)
+void require_labellable(const Block& block, const Problem& problem) {
+  if (!block.nodes.empty()) {
+    throw InputError("a treegion cannot be labelled, only a basic block or a superblock");
+  }
+  if (!kLabelling.applies_to(problem))
+    throw InputError("the block has a rule that labels do not know");
+}
+
+Labeller::Labeller(const Problem& problem, std::shared_ptr<Completer> completer)
     : problem_(&problem),
-      budget_(options.limits, since),
-      completer_(problem, options),
-      root_(completer_.best(problem.pins(), budget_)),
+      budget_(Limits{}),
+      completer_(std::move(completer)),
       state_(problem),
-      optimum_(root_.cost),
-      notes_(problem.size() + 1) {
+      optimum_(0),
+      notes_(problem.size() + 1) {}
+
+Labeller::Labeller(const Problem& problem, const SolveOptions& options, Stopwatch since)
+    : Labeller(problem, std::make_shared<Completer>(problem, options)) {
+  budget_ = Budget(options.limits, since);
+  root_ = completer_->best(problem.pins(), budget_);
+  optimum_ = root_.cost;
   if (root_.status() == Status::kOptimal && state_.running()) {
     witnesses_.emplace_back(state_, root_.schedule, budget_);
   }
+}
+
+std::unique_ptr<Labeller> Labeller::clone() const {
+  std::unique_ptr<Labeller> copy(new Labeller(*this));
+  // These two point into the original.
+  copy->overdue_ = Deadline(&copy->budget_);
+  copy->superiority_.reset();
+  return copy;
+}
+
+void Labeller::renew(const Limits& limits) {
+  budget_ = Budget(limits);
+  gave_up_ = false;
+}
+
+std::optional<Cost> Labeller::optimum() {
+  const bool found = optimum_ < kInfiniteCost && find_optimum();
+  return found || optimum_ == kInfiniteCost ? std::optional(optimum_) : std::nullopt;
 }
 
 bool Labeller::running() {
@@ -124,7 +156,7 @@ bool Labeller::completes_greedily(Choice choice) {
 
 Label Labeller::ask_solver(Choice choice) {
   Solution answer = within_share([&](Budget& share) {
-    return completer_.reach(partial_after(state_, choice), optimum_, share);
+    return completer_->reach(partial_after(state_, choice), optimum_, share);
   });
   if (answer.cost <= optimum_) {
     add_witness(choice, std::move(answer.schedule));
@@ -145,7 +177,7 @@ Regret Labeller::regret(Choice choice) {
   if (!choice && !state_.can_wait()) return kInfeasible;
   if (budget_.exhausted()) return std::nullopt;
   const Solution best = within_share([&](Budget& share) {
-    return completer_.best(partial_after(state_, choice), share, {.lower_bound = optimum_ + 1});
+    return completer_->best(partial_after(state_, choice), share, {.lower_bound = optimum_ + 1});
   });
   if (!best.proved()) return std::nullopt;
   if (best.schedule.empty()) return kInfeasible;
@@ -172,7 +204,7 @@ bool Labeller::find_optimum() {
   if (!witnesses_.empty()) return true;
   if (std::exchange(gave_up_, true) || budget_.exhausted()) return false;
   Solution best = within_share([&](Budget& share) {
-    return completer_.best(state_.partial(), share, {.lower_bound = optimum_});
+    return completer_->best(state_.partial(), share, {.lower_bound = optimum_});
   });
   optimum_ = best.lower_bound;
   if (best.status() != Status::kOptimal) return false;

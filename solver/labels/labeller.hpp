@@ -7,6 +7,7 @@
 // solver says no.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -23,16 +24,28 @@ namespace supersched {
 inline constexpr Technique kLabelling{
     "labelling", kSideConstraints.with({Rule::kPins, Rule::kPinsAhead, Rule::kPipeline})};
 
+/// Throws InputError unless the block, of which `problem` was made, can be labelled.
+void require_labellable(const Block& block, const Problem& problem);
+
 class Labeller {
  public:
   /// Solves the problem. It and the options outlive the labeller. All its work shares
   /// options.limits, counted from `since`.
   Labeller(const Problem& problem, const SolveOptions& options, Stopwatch since = {});
+  /// Solves nothing until it is asked, and has no root(). Other walks may share the completer.
+  Labeller(const Problem& problem, std::shared_ptr<Completer> completer);
+
+  /// Another walk from this state, which shares the completer.
+  [[nodiscard]] std::unique_ptr<Labeller> clone() const;
+  /// Gives the next questions these limits, and another try at what the last ones left open.
+  void renew(const Limits& limits);
 
   /// What is known of the problem's own optimum. Ask for labels only if it is Status::kOptimal.
   [[nodiscard]] const Solution& root() const { return root_; }
   [[nodiscard]] const ListState& state() const { return state_; }
 
+  /// The least cost that the walk, which is not at its end, can still reach, if that can be proved.
+  std::optional<Cost> optimum();
   /// The choice is legal in state().
   Label label(Choice choice);
   /// The choice is non-optimal.
@@ -55,6 +68,8 @@ class Labeller {
     Index witness = 0;  ///< The one that last vouched for it.
   };
 
+  Labeller(const Labeller&) = default;
+
   bool find_optimum();
   Note& note_of(Choice choice) { return notes_[choice.value_or(problem_->size())]; }
   Label decide(Choice choice);
@@ -72,7 +87,7 @@ class Labeller {
   const Problem* problem_;
   Budget budget_;
   Deadline overdue_{&budget_};
-  Completer completer_;
+  std::shared_ptr<Completer> completer_;
   Solution root_;
   ListState state_;
   Cost optimum_;  // It is state_'s if there is a witness, and otherwise a lower bound on that.

@@ -1,8 +1,6 @@
 #include "solver/label_block.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 #include <doctest/doctest.h>
 
@@ -12,47 +10,12 @@
 #include "solver/labels/witness.hpp"
 #include "tests/support/brute_force.hpp"
 #include "tests/support/random_pipelines.hpp"
+#include "tests/support/reference_walk.hpp"
 
 namespace supersched::testing {
 namespace {
 
-constexpr double kNoSchedule = std::numeric_limits<double>::infinity();
 constexpr Limits kUnlimited{.seconds = kNoTimeLimit};
-
-/// A walk as the block's own `partial`, so that brute force can judge each choice.
-class ReferenceWalk {
- public:
-  explicit ReferenceWalk(Case c) : case_(std::move(c)) {
-    case_.block.partial.cycles.resize(case_.block.instructions.size(), kUnscheduled);
-  }
-
-  void start_step(Cycle cycle) { case_.block.partial.from = cycle; }
-  void take(Choice choice) { case_.block = after(choice); }
-  [[nodiscard]] double optimum() const { return least_cost(case_.block); }
-  [[nodiscard]] double regret(Choice choice) const { return least_cost(after(choice)) - optimum(); }
-  [[nodiscard]] Label label(Choice choice) const {
-    return regret(choice) < 1e-13 ? Label::kOptimal : Label::kNonOptimal;
-  }
-
- private:
-  [[nodiscard]] Block after(Choice choice) const {
-    Block block = case_.block;
-    choice ? block.partial.cycles[*choice] = block.partial.from : ++block.partial.from;
-    if (choice && case_.machine.in_order) block.partial.order.push_back(*choice);
-    return block;
-  }
-  [[nodiscard]] double least_cost(const Block& block) const {
-    const auto solve = case_.machine.in_order ? brute_force_pipeline_optimum : brute_force_optimum;
-    return solve(block, case_.machine).value_or(kNoSchedule);
-  }
-
-  Case case_;
-};
-
-void check_regret(Regret found, double expected) {
-  REQUIRE(found.has_value());
-  CHECK((found == expected || std::abs(found.value_or(-1) - expected) < 1e-9));
-}
 
 void check_step(const Step& step, const ReferenceWalk& walk, const LabelOptions& options) {
   for (const Index i : step.optimal) CHECK(walk.label(i) == Label::kOptimal);

@@ -1,7 +1,7 @@
 #include "heuristics/learned/features/features.hpp"
 
-#include <algorithm>
 #include <limits>
+#include <unordered_map>
 #include <utility>
 
 #include <fmt/format.h>
@@ -45,10 +45,15 @@ void Definitions::add_by_type(std::string_view name, std::string_view meaning,
 std::span<const FeatureName> feature_names() { return feature_definitions().names; }
 
 Index feature_named(std::string_view name) {
-  const std::span<const FeatureName> names = feature_names();
-  const auto found = std::ranges::find(names, name, &FeatureName::name);
-  if (found == names.end()) throw InputError(fmt::format("no feature is called '{}'", name));
-  return static_cast<Index>(found - names.begin());
+  static const auto places = [] {
+    std::unordered_map<std::string_view, Index> by_name;
+    for (const FeatureName& feature : feature_names())
+      by_name.emplace(feature.name, count_of(by_name));
+    return by_name;
+  }();
+  const auto found = places.find(name);
+  if (found == places.end()) throw InputError(fmt::format("no feature is called '{}'", name));
+  return found->second;
 }
 
 bool Subject::helps(Index exit) const {
