@@ -1,5 +1,4 @@
 supersched_layer(learning)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 target_link_libraries(
   supersched_learning
   PUBLIC supersched_solver supersched_formats
