@@ -10,6 +10,7 @@
 #include "solver/labels/witness.hpp"
 #include "tests/support/brute_force.hpp"
 #include "tests/support/random_pipelines.hpp"
+#include "tests/support/random_trees.hpp"
 #include "tests/support/reference_walk.hpp"
 
 namespace supersched::testing {
@@ -144,10 +145,10 @@ TEST_CASE("a witness allows only optimal choices, and deadlines refute only the 
 }
 
 TEST_CASE("steps limits the walk, and a treegion is refused") {
-  Case c = random_case(1, {.fewest = 6});
+  const Case c = random_case(1, {.fewest = 6});
   CHECK(label_block(c.block, c.machine, {.steps = 1}).steps.size() == 1);
-  c.block.nodes.push_back({});
-  CHECK_THROWS_AS(label_block(c.block, c.machine), InputError);
+  const Case tree = random_tree(1);
+  CHECK_THROWS_AS(label_block(tree.block, tree.machine), InputError);
 }
 
 }  // namespace supersched::testing
