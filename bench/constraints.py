@@ -20,6 +20,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from measure import PROGRAM, ROOT
+
 from solver import table
 
 sys.path.insert(0, str(ROOT / "bench" / "peer"))
@@ -156,7 +157,7 @@ def versus(*settings: str) -> None:
 
 
 def cycles_in(cases: list[Case], results: list[Json]) -> float:
-    return sum(b["frequency"] * r["cost"] for (b, _), r in zip(cases, results, strict=True))
+    return math.fsum(b["frequency"] * r["cost"] for (b, _), r in zip(cases, results, strict=True))
 
 
 def heuristics() -> None:
@@ -184,26 +185,26 @@ def heuristics() -> None:
 
 
 def registers() -> None:
-    blocks = [b for b in executed_superblocks() if any(v["file"] == "int" for v in b.get("values", []))]
+    blocks = [
+        b for b in executed_superblocks() if any(v["file"] == "int" for v in b.get("values", []))
+    ]
     cases = [(block, REALISTIC) for block in blocks]
     results = run(cases, "solve", "--tradeoff", "int", *REPEATABLE)
-    curves = [
-        (block["frequency"], [step["cost"] for step in reversed(r["tradeoff"])])
-        for block, r in zip(blocks, results, strict=True)
-        if r["tradeoff_proved"]
-    ]
-    print(f"{len(curves)} of {len(blocks)} curves are proved")
 
-    def row(fewer: int) -> list[object]:
-        able = [(weight, costs) for weight, costs in curves if len(costs) > fewer]
-        steps = [costs[fewer] - costs[fewer - 1] for _, costs in able]
-        rise = sum(w * c[fewer] for w, c in able) / sum(w * c[0] for w, c in able) - 1
-        share = f"{len(able) / len(curves):.1%}"
-        means = (statistics.mean(steps), statistics.median(steps))
-        return [fewer, share, *(f"{mean:.2f}" for mean in means), f"{rise:.1%}"]
+    def row(is_exact: bool, fewer: int) -> list[object]:
+        curves = [
+            [step["cost"] for step in reversed(r["tradeoff"])]
+            for r in results
+            if r["tradeoff_proved"] == is_exact
+        ]
+        able = [costs for costs in curves if len(costs) > fewer]
+        step = statistics.mean(costs[fewer] - costs[fewer - 1] for costs in able)
+        rise = statistics.mean(costs[fewer] / costs[0] - 1 for costs in able)
+        kind = f"{len(curves)} {'proved' if is_exact else 'open'}"
+        return [kind, fewer, len(able), f"{step:.1f}", f"{rise:.1%}"]
 
-    heading = "registers fewer | blocks that can | this one's cycles, mean | median | in all"
-    table(heading, map(row, range(1, 5)))
+    heading = "lists | registers fewer | blocks that can | cycles for the last | cost added"
+    table(heading, [row(is_exact, fewer) for is_exact in (True, False) for fewer in (1, 2, 3)])
 
 
 if __name__ == "__main__":

@@ -33,6 +33,15 @@ void audit(const BoundedProblem& bounded, const Technique& technique, bool has_t
 
 BoundedProblem::BoundedProblem(Problem original, const Settings& settings)
     : problem(std::move(original)) {
+  start(settings);
+}
+
+BoundedProblem::BoundedProblem(const Block& block, const Machine& machine, const Settings& settings)
+    : problem(make_problem(block, machine)) {
+  start(settings);
+}
+
+void BoundedProblem::start(const Settings& settings) {
   if (settings.uses(kLengthening, problem)) lengthen_edges(problem);
   heads = earliest_cycles(problem);
   audit(*this, kLengthening, false);

@@ -14,6 +14,8 @@ namespace supersched {
 struct BoundedProblem {
   /// Only the edges are done so far, since most blocks are settled before they need the tails.
   BoundedProblem(Problem original, const Settings& settings);
+  /// The same for a block's problem, which is made in place.
+  BoundedProblem(const Block& block, const Machine& machine, const Settings& settings);
   /// Every bound is applied.
   BoundedProblem(Problem original, const Settings& settings, Budget& budget);
 
@@ -32,6 +34,9 @@ struct BoundedProblem {
   Problem problem;
   std::vector<Cycle> heads;
   Tails tails;
+
+ private:
+  void start(const Settings& settings);
 };
 
 }  // namespace supersched

@@ -4,6 +4,21 @@
 #include "heuristics/placer.hpp"
 
 namespace supersched {
+namespace {
+
+/// No two holds overlap in it, so any options fit.
+std::optional<Schedule> one_after_another(const Problem& problem) {
+  if (!problem.has(Rule::kOptions) || problem.has(Rule::kPins)) return std::nullopt;
+  Schedule cycles(problem.size());
+  Cycle free = problem.from;
+  for (const Index i : problem.graph.order()) {
+    cycles[i] = problem.graph.earliest_after(i, cycles, free);
+    free = cycles[i] + problem.kind_of(i).occupancy;
+  }
+  return keeps_side_constraints(problem, cycles) ? std::optional(std::move(cycles)) : std::nullopt;
+}
+
+}  // namespace
 
 std::vector<Cost> dhasy_priorities(const Problem& problem, std::span<const Cycle> earliest,
                                    const Tails& tails, Deadline deadline) {
@@ -27,7 +42,8 @@ std::optional<Schedule> dhasy_schedule(const Problem& problem, std::span<const C
   std::optional<Schedule> schedule = list_schedule_by(
       problem, [&](Index i) { return priorities[i]; }, deadline);
   if (schedule || !budget.out_of_time() || ListState(problem).stuck()) return schedule;
-  return Placer(problem, deadline).place_in_source_order();
+  schedule = Placer(problem, deadline).place_in_source_order();
+  return schedule ? schedule : one_after_another(problem);
 }
 
 }  // namespace supersched

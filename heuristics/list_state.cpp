@@ -128,12 +128,13 @@ void ListState::issue(Index node) {
 }
 
 void ListState::wait() {
-  if (!can_wait_) return issue(std::ranges::min(ready()));
+  if (!can_wait()) return issue(std::ranges::min(ready()));
   ++now_;
   find_ready();
 }
 
 void ListState::release_successors(Index node) {
+  if (guard_) guard_->note(node, cycles_[node]);
   for (const Arc& arc : problem_->graph.successors(node)) {
     Progress& next = progress_[arc.node];
     next.earliest = std::max(next.earliest, cycles_[node] + arc.latency);
@@ -183,7 +184,7 @@ Cycle ListState::next_change() const {
   const auto consider = [&](Cycle cycle) { next = cycle > now_ ? std::min(next, cycle) : next; };
   for (const Index node : available_) consider(earliest(node));
   for (Index i = 0; i < problem_->size(); ++i) {
-    if (cycles_[i] == kUnscheduled) continue;
+    if (cycles_[i] == kUnscheduled || cycles_[i] + problem_->kind_of(i).occupancy <= now_) continue;
     consider(cycles_[i] + 1);
     consider(cycles_[i] + problem_->kind_of(i).occupancy);
     if (!problem_->options || !problem_->is_real(i)) continue;
@@ -203,7 +204,7 @@ void ListState::find_ready_under_guard() {
     for (Index& node : available_) {
       if (problem_->has(Rule::kPins) && too_late_for_a_pin(node)) stuck_ = true;
       if (earliest(node) > now_) continue;
-      if (const Cycle first = guard_->first_cycle(node); first > now_) {
+      if (const Cycle first = guard_->first_cycle(node, cycles_); first > now_) {
         released = std::min(released, first);
       } else if (fits(node) && guard_->admits(node)) {
         std::swap(node, available_[ready_count_++]);
@@ -214,11 +215,13 @@ void ListState::find_ready_under_guard() {
       const auto others =
           std::ranges::partition(admitted, [&](Index i) { return guard_->is_due(i); });
       if (others.size() < admitted.size()) ready_count_ -= others.size();
-      can_wait_ = others.size() == admitted.size() && std::min(released, next_change()) != kNever;
+      can_wait_ = others.size() == admitted.size();
       return;
     }
-    now_ = std::min(released, next_change());
-    stuck_ = stuck_ || now_ == kNever;
+    // With nothing in flight, every later cycle would look the same.
+    const Cycle change = next_change();
+    stuck_ = stuck_ || change == kNever;
+    now_ = std::min(released, change);
   }
 }
 

@@ -58,7 +58,7 @@ class ListState {
 
   /// False on a pipeline in which no available instruction would stall. Under a guard it is false
   /// if something is due, or if waiting would change nothing.
-  [[nodiscard]] bool can_wait() const { return can_wait_; }
+  [[nodiscard]] bool can_wait() const { return can_wait_ && (!guard_ || next_change() != kNever); }
   /// On a pipeline, whether an available instruction may come next, and would issue after now.
   [[nodiscard]] bool stalls(Index node) const { return cycle_if_next(node) > now_; }
   /// About what the next decision may cost.

@@ -83,16 +83,15 @@ Verdict check_choosing_options(const Block& block, const Machine& machine,
 Result solve_block(const Block& block, const Machine& machine, const SolveOptions& options,
                    const Result* earlier) {
   const Stopwatch stopwatch;
-  BoundedProblem bounded(make_problem(block, machine), settings_of(options));
+  BoundedProblem bounded(block, machine, settings_of(options));
   const Problem& problem = bounded.problem;
   Solution solution = solve_in_place(
       bounded, options,
       earlier != nullptr ? restore(block, machine, problem, *earlier) : Solution{}, stopwatch);
   const Status status = solution.status();
-  Result result;
-  if (!solution.schedule.empty()) {
-    result = checked_result(block, machine, problem, std::move(solution.schedule));
-  }
+  Result result = solution.schedule.empty()
+                      ? Result{}
+                      : checked_result(block, machine, problem, std::move(solution.schedule));
   result.status = status;
   result.proved_by = solution.proved_by;
   if (status == Status::kOptimal) {
@@ -106,7 +105,7 @@ Result solve_block(const Block& block, const Machine& machine, const SolveOption
 
 Result bound_block(const Block& block, const Machine& machine, const Limits& limits) {
   Budget budget(limits);
-  BoundedProblem bounded(make_problem(block, machine), {});
+  BoundedProblem bounded(block, machine, {});
   // Once a schedule meets a cheap bound, no dearer one can be higher.
   Incumbent incumbent(bounded.problem, {});
   for (const auto stage : {settle_quickly, settle_by_registers, settle_by_heads, settle_by_tails}) {

@@ -18,28 +18,31 @@ class Guard {
  public:
   explicit Guard(const Problem& problem);
 
+  /// Hears of each node that gets a cycle, pins included.
+  void note(Index node, Cycle cycle);
   /// Catches up with the list scheduler, which only goes on. False if no way to finish is left.
   bool follow(const Schedule& cycles, Cycle now);
 
   /// The greatest delays keep an available node from issuing before this cycle.
-  [[nodiscard]] Cycle first_cycle(Index node) const { return heads_.empty() ? now_ : heads_[node]; }
+  [[nodiscard]] Cycle first_cycle(Index node, const Schedule& cycles);
   /// Whether a greatest delay leaves it no later cycle than the present.
   [[nodiscard]] bool is_due(Index node) const { return !due_.empty() && due_[node] <= now_; }
   /// Whether an otherwise ready node finds registers and an option.
   [[nodiscard]] bool admits(Index node);
 
  private:
-  bool follow_delays(const Schedule& cycles);
-  bool follow_options(const Schedule& cycles, Cycle before);
-  bool finds_options();
+  void set_due(Index node, Cycle cycle);
+  bool finds_options(Cycle last_cycle, Index added = kNoNode);
 
   const Problem* problem_;
   Cycle now_ = 0;
   std::optional<RegisterGuard> registers_;
   std::optional<OptionSearch> options_;
-  std::vector<Issue> open_;  // What has issued since options were last kept.
-  std::vector<Cycle> heads_;
+  std::vector<Issue> undecided_;  // These have a cycle and no option yet, and are in order of time.
+  Graph delays_;                  // Its latencies are the greatest delays.
   std::vector<Cycle> due_;
+  std::vector<Cycle> heads_;
+  Cycle heads_cycle_ = 0;  // The heads hold throughout this cycle.
 };
 
 }  // namespace supersched

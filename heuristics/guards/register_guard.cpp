@@ -30,6 +30,7 @@ RegisterGuard::RegisterGuard(const Problem& problem, bool limit_all)
 /// Starts afresh on this order, and gives its peaks.
 PerFile RegisterGuard::take_order(std::span<const Index> order) {
   order_.assign(order.begin(), order.end());
+  first_open_ = 0;
   PerFile peaks = counter_.live();
   for (Index place = 0; place < count_of(order_); ++place) {
     places_[order_[place]] = place;
@@ -106,7 +107,11 @@ void RegisterGuard::issue(Index node) {
 
 void RegisterGuard::follow(const Schedule& cycles, Cycle now) {
   const auto has_issued = [&](Index i) { return cycles[i] != kUnscheduled && cycles[i] <= now; };
-  if (std::ranges::any_of(order_, [&](Index i) { return places_[i] < 0 && !has_issued(i); })) {
+  // This count has no branch, since it is much of the work on a large block.
+  int taken_back = 0;
+  for (Index i = 0; i < count_of(cycles); ++i)
+    taken_back += static_cast<int>(places_[i] < 0) & static_cast<int>(!has_issued(i));
+  if (taken_back > 0) {
     counter_ = LiveCounter(*problem_->values, problem_->size());
     take_order(std::vector(order_));
   }
@@ -115,11 +120,12 @@ void RegisterGuard::follow(const Schedule& cycles, Cycle now) {
     if (places_[i] >= 0 && has_issued(i)) issue(i);
     if (cycles[i] == now) this_cycle_.push_back(i);
   }
+  while (first_open_ < count_of(order_) && places_[order_[first_open_]] < 0) ++first_open_;
   for (Index f = 0; f < count_of(limits_); ++f) {
     tight_[f].clear();
     if (limits_[f] == kNoRegisterLimit) continue;
     const std::span<const int> pressure = pressures(f);
-    for (Index place = 0; place < count_of(pressure); ++place) {
+    for (Index place = first_open_; place < count_of(pressure); ++place) {
       if (pressure[place] + most_defs_ > limits_[f]) tight_[f].push_back(place);
     }
   }

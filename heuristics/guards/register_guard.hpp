@@ -51,6 +51,7 @@ class RegisterGuard {
   PerFile limits_;
   int most_defs_ = 0;
   std::vector<Index> order_;
+  Index first_open_ = 0;        // All places before this one have issued.
   std::vector<Index> places_;   // Of each node in the order; kNoNode once it has issued.
   std::vector<int> pressures_;  // For each file and place, if the rest issues in order.
   std::vector<std::vector<Index>>
