@@ -71,11 +71,15 @@ void settle_quickly(BoundedProblem& bounded, Incumbent& incumbent, const Setting
   if (!incumbent.unshared().schedule.empty()) return;
   refute_broken_pins(problem, incumbent);
   if (incumbent.done() || budget.exhausted()) return;
+  // Source order starts fewer things at once, and so keeps side constraints more often.
+  const auto in_source_order = [&](const Problem& listed) {
+    return list_schedule_by(
+        listed, [](Index i) { return -i; }, Deadline(&budget));
+  };
+  if (problem.has_side_constraints()) offer(in_source_order(problem), kSourceOrder.name, incumbent);
   // The list scheduler broke a pin. Search does better from any schedule than from none.
   if (const std::optional<Problem> secured = secure_pins(problem, Deadline(&budget))) {
-    offer(list_schedule_by(
-              *secured, [](Index i) { return -i; }, Deadline(&budget)),
-          kSecuringPins.name, incumbent);
+    offer(in_source_order(*secured), kSecuringPins.name, incumbent);
   }
 }
 

@@ -1,8 +1,6 @@
 // Register limits, greatest delays and options, alone and together, against an exhaustive search.
 #include "tests/support/side_constraints.hpp"
 
-#include <cstdlib>
-
 #include <doctest/doctest.h>
 
 #include "cp/model_search.hpp"
@@ -32,11 +30,6 @@ std::string as_files(const Case& c) {
   return block_to_json(c.block) + '\n' + machine_to_json(c.machine);
 }
 
-unsigned seeds(unsigned n) {
-  const char* s = std::getenv("SCALE");
-  return s ? n * std::atoi(s) : n;
-}
-
 void require_result(const Result& result, std::optional<double> optimum) {
   REQUIRE(name_of(result.status) == name_of(optimum ? Status::kOptimal : Status::kInfeasible));
   REQUIRE(result.cost == optimum);
@@ -55,7 +48,7 @@ TEST_CASE("under side constraints the solver and each engine equal an exhaustive
   int infeasible = 0;
   int inexact_options = 0;
   int dearer = 0;
-  for (unsigned seed = 0; seed < seeds(1400); ++seed) {
+  for (unsigned seed = 0; seed < 1400; ++seed) {
     const Case c = constrained_case(seed, {.fewest = 2, .most = 7, .pin_chance = 0.25});
     INFO(seed, as_files(c));
     const std::optional<double> optimum = exhaustive_optimum(c.block, c.machine);
@@ -106,7 +99,7 @@ std::optional<double> least_checked_cost(const Case& c, Schedule& cycles,
 TEST_CASE("treegions keep register limits and greatest delays") {
   constexpr Cycle kLongestHorizon = 11;
   int tried = 0;
-  for (unsigned seed = 0; tried < static_cast<int>(seeds(40)); ++seed) {
+  for (unsigned seed = 0; tried < 40; ++seed) {
     const Case c = with_side_constraints(random_tree(seed), seed, {seed % 3 > 0, seed % 3 < 2});
     const Problem problem = make_problem(c.block, c.machine);
     if (!problem.has(Rule::kTree) || !problem.has_side_constraints() ||
@@ -124,7 +117,7 @@ TEST_CASE("treegions keep register limits and greatest delays") {
 
 TEST_CASE("under side constraints no variant of the solver contradicts another on larger blocks") {
   constexpr Limits kLimits{.seconds = kNoTimeLimit, .work = 20'000};
-  for (unsigned seed = 0; seed < seeds(140); ++seed) {
+  for (unsigned seed = 0; seed < 140; ++seed) {
     const Case c = constrained_case(seed, {.fewest = 10, .most = 24, .pin_chance = 0.1});
     INFO(seed, as_files(c));
     Problem problem = make_problem(c.block, c.machine);
@@ -145,7 +138,7 @@ TEST_CASE("under side constraints no variant of the solver contradicts another o
 TEST_CASE("under side constraints a heuristic gives a valid schedule or says unknown") {
   int found = 0;
   int feasible = 0;
-  for (unsigned seed = 0; seed < seeds(210); ++seed) {
+  for (unsigned seed = 0; seed < 210; ++seed) {
     const Case c = constrained_case(seed, {.fewest = 2, .most = 7, .pin_chance = 0.25});
     const std::optional<double> optimum = exhaustive_optimum(c.block, c.machine);
     for (const Heuristic& heuristic : builtin_heuristics()) {
@@ -162,7 +155,7 @@ TEST_CASE("under side constraints a heuristic gives a valid schedule or says unk
 
 TEST_CASE(
     "list heuristics never fail with the source order's registers, and pressure needs no more") {
-  for (unsigned seed = 0; seed < seeds(100); ++seed) {
+  for (unsigned seed = 0; seed < 100; ++seed) {
     Case c = with_side_constraints(random_case(seed, {.fewest = 5, .most = 40}), seed,
                                    {.registers = true});
     c.machine.registers.clear();
@@ -184,7 +177,7 @@ TEST_CASE(
 TEST_CASE(
     "a trade-off has each peak's least cost, from the least peak to where the cost stops falling") {
   int steps = 0;
-  for (unsigned seed = 0; seed < seeds(140); ++seed) {
+  for (unsigned seed = 0; seed < 140; ++seed) {
     Case c = constrained_case(seed, {.fewest = 4, .most = 7, .pin_chance = 0.1});
     INFO(seed, as_files(c));
     const Result result = solve_with_tradeoff(c.block, c.machine, "a", {kNoLimits});
@@ -210,7 +203,7 @@ TEST_CASE(
 
 TEST_CASE("under side constraints labels and regrets equal an exhaustive search") {
   int refuted = 0;
-  for (unsigned seed = 0; seed < seeds(700); ++seed) {
+  for (unsigned seed = 0; seed < 700; ++seed) {
     const Case c = constrained_case(seed, {.fewest = 2, .most = 6, .pin_chance = 0.2});
     INFO(seed, as_files(c));
     const Labels labels = label_block(c.block, c.machine,
