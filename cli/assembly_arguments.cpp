@@ -5,6 +5,19 @@
 
 namespace supersched::cli {
 
+void declare_model(Options& options, assembly::SourceOptions& source) {
+  options.add("--no-volatile", source.no_volatile,
+              "Promise that no access is volatile or a relaxed atomic, so that accesses may pass "
+              "one another where they cannot overlap");
+  options.add("--no-alias", source.no_alias,
+              "Promise that memory reached from different pointer arguments never overlaps");
+  options.add("--standard-abi", source.standard_abi,
+              "Promise that callers and callees assume no more than the standard calling "
+              "convention, which frees its caller-saved registers");
+  options.add("-m,--machine FILE", source.machine,
+              "Corrections to LLVM's latencies and units, as JSON");
+}
+
 void AssemblyArguments::declare(Options& options) {
   options_ = &options;
   options
@@ -20,8 +33,7 @@ void AssemblyArguments::declare(Options& options) {
   options.add("-D,--define NAME[=VALUE]", source.preprocessor.defines,
               "A macro for the C preprocessor, which reads .S files; may be repeated");
   options.add("--function NAME", source.regions.functions, "Only this function; may be repeated");
-  options.add("--no-volatile", source.regions.no_volatile,
-              "Promise that no load is volatile or a relaxed atomic, so that loads may pass loads");
+  declare_model(options, source);
   options
       .add("--exit-policy P", source.exit_policy,
            "Take a branch that has no counts to leave P% of the times that it is reached")

@@ -8,6 +8,9 @@
 
 namespace supersched::cli {
 
+/// Declares the promises and the corrections, which `cc` takes too.
+void declare_model(Options& options, assembly::SourceOptions& source);
+
 class AssemblyArguments {
  public:
   std::string file;

@@ -88,6 +88,20 @@ std::vector<const char*> with_files_first(CLI::App& parser, std::span<const char
   return front;
 }
 
+/// Puts "--" before another program's command line, so that its options stay its own.
+std::vector<const char*> with_command_apart(const CLI::App& parser,
+                                            std::vector<const char*> words) {
+  if (parser.get_option_no_throw(std::string(kOtherCommand)) == nullptr) return words;
+  auto word = words.begin() + 1;
+  for (; word != words.end() && **word == '-'; ++word) {
+    if (std::string_view(*word) == "--") return words;
+    const CLI::Option* const option = parser.get_option_no_throw(*word);
+    if (option != nullptr && option->get_expected_min() > 0 && word + 1 != words.end()) ++word;
+  }
+  words.insert(word, "--");
+  return words;
+}
+
 /// Returns false if it has printed help instead.
 bool parse_or_help(CLI::App& parser, std::span<const char* const> words) {
   parser.get_formatter()->column_width(kHelpIndent);
@@ -111,7 +125,8 @@ ExitStatus run_command(const CommandInfo& info, std::span<const char* const> wor
   CLI::App parser(fmt::format("{}.", info.summary), fmt::format("supersched {}", info.name));
   parser.footer(examples_for_help(info.examples));
   for (const Option& option : options.all()) add_to_parser(parser, option);
-  if (!parse_or_help(parser, with_files_first(parser, words))) return ExitStatus::kSuccess;
+  if (!parse_or_help(parser, with_command_apart(parser, with_files_first(parser, words))))
+    return ExitStatus::kSuccess;
   for (const Option& option : options.all()) {
     const CLI::Option& given = *parser.get_option(option.long_name());
     if (given.count() > 0) option.assign(given.results());

@@ -37,6 +37,7 @@ class ImportCommand final : public Command {
   ExitStatus run() override {
     namespace fs = std::filesystem;
     const auto decoder = assembly::open_decoder(arguments_.cpu);
+    arguments_.source.reorder_only = true;
     const assembly::SourceFile source(arguments_.file, *decoder, arguments_.source);
     if (source.regions.empty()) {
       throw InputError(arguments_.file +
@@ -46,12 +47,12 @@ class ImportCommand final : public Command {
     std::string blocks;
     for (const assembly::CodeRegion& region : source.regions)
       blocks += block_to_json(region.block) + '\n';
-    const std::string machine = machine_to_json(decoder->machine()) + '\n';
+    const std::string machine = machine_to_json(decoder->machine) + '\n';
 
     const std::string stem = arguments_.file == "-" ? "blocks" : fs::path(arguments_.file).stem();
     choose(blocks_path_, stem + ".jsonl", blocks);
-    choose(machine_path_,
-           fs::path(blocks_path_).replace_filename(decoder->machine().name + ".json"), machine);
+    choose(machine_path_, fs::path(blocks_path_).replace_filename(decoder->machine.name + ".json"),
+           machine);
     arguments_.require_safe_outputs(source);
     write_file(machine_path_, machine);
     write_file(blocks_path_, blocks);

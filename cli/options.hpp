@@ -26,6 +26,9 @@ enum class OutputKind : std::uint8_t {
   kLabels
 };
 
+/// A positional option of this name takes the first word that is no option, and all after it.
+inline constexpr std::string_view kOtherCommand = "COMMAND";
+
 struct Option {
   /// A bool makes a flag, and a vector an option that may be repeated. What the variable holds at
   /// first is the default, and help shows it.

@@ -1,2 +1,2 @@
 supersched_layer(compiler)
-target_link_libraries(supersched_compiler PUBLIC supersched_formats)
+target_link_libraries(supersched_compiler PUBLIC supersched_formats supersched_solver)

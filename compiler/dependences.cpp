@@ -18,9 +18,15 @@ DependenceBuilder::DependenceBuilder(Register register_count, bool speculate_loa
       speculate_loads_(speculate_loads),
       places_(register_count + kMadeUpCount) {}
 
-void DependenceBuilder::add(Index instruction, const Operation& operation) {
+void DependenceBuilder::add_registers(Index instruction, const Operation& operation) {
   for (const Register reg : operation.uses) read(instruction, reg);
   for (const Register reg : operation.defs) write(instruction, reg);
+  read(instruction, register_count_ + kBarrierOrder);
+  if (operation.is_fixed) write(instruction, register_count_ + kBarrierOrder);
+}
+
+void DependenceBuilder::add(Index instruction, const Operation& operation) {
+  add_registers(instruction, operation);
   const MemoryReference& memory = operation.memory;
   if (operation.is_call()) {
     access_memory({instruction, kAnyMemory, true}, true);
@@ -32,8 +38,6 @@ void DependenceBuilder::add(Index instruction, const Operation& operation) {
   if (may_trap) read(instruction, register_count_ + kReturned);
   if (operation.is_call()) write(instruction, register_count_ + kReturned);
   if (memory.is_volatile) write(instruction, register_count_ + kVolatileOrder);
-  read(instruction, register_count_ + kBarrierOrder);
-  if (operation.is_fixed) write(instruction, register_count_ + kBarrierOrder);
   stay_below_branch(instruction, operation, may_trap);
 }
 
@@ -100,17 +104,18 @@ void DependenceBuilder::stay_below_branch(Index instruction, const Operation& op
   depend(lowest->instruction, instruction, Hazard::kControl, kNoRegister);
 }
 
-std::vector<Dependence> loop_dependences(std::span<const Operation* const> trip,
-                                         Register register_count) {
+std::vector<Dependence> register_dependences(std::span<const Operation* const> path,
+                                             Register register_count, bool repeats) {
   // The second of two trips has all that any later one has.
-  const Index size = count_of(trip);
+  const Index size = count_of(path);
+  const Index start = repeats ? size : 0;
   DependenceBuilder builder(register_count);
-  for (Index i = 0; i < 2 * size; ++i) builder.add(i, *trip[i % size]);
+  for (Index i = 0; i < start + size; ++i) builder.add_registers(i, *path[i % size]);
   std::vector<Dependence> found;
   for (const Dependence& each : std::move(builder).take()) {
-    if (each.to < size) continue;
+    if (each.to < start) continue;
     found.push_back(
-        {each.from % size, each.to - size, each.hazard, each.reg, each.from < size ? 1 : 0});
+        {each.from % size, each.to - start, each.hazard, each.reg, each.from < start ? 1 : 0});
   }
   return found;
 }

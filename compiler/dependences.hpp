@@ -42,6 +42,8 @@ class DependenceBuilder {
 
   /// The path goes on with this instruction.
   void add(Index instruction, const Operation& operation);
+  /// The same, but passes over its accesses and traps, and over branches.
+  void add_registers(Index instruction, const Operation& operation);
   /// The path goes on past a branch that was added and may go elsewhere. `guards(reg)` says
   /// whether the register's value is needed there.
   void pass_branch(Index branch, std::function<bool(Register)> guards);
@@ -98,10 +100,10 @@ class DependenceBuilder {
   std::vector<Dependence> found_;
 };
 
-/// Those of a path that runs again and again, within a trip and from one trip to the next. They
-/// come in the order of their `to`.
-std::vector<Dependence> loop_dependences(std::span<const Operation* const> trip,
-                                         Register register_count);
+/// Those of a path through registers and fixed operations, in the order of their `to`. If it
+/// repeats, they include those from one trip to the next.
+std::vector<Dependence> register_dependences(std::span<const Operation* const> path,
+                                             Register register_count, bool repeats);
 
 /// One edge for each pair of instructions, with the greatest `latency` of its dependences.
 std::vector<Edge> to_edges(std::span<const Dependence> dependences,

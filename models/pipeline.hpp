@@ -110,6 +110,13 @@ class PipelineState {
     return std::span(turns_).first(pipeline_->groups.size());
   }
 
+  /// Makes all that has issued so many cycles later.
+  void delay(Cycle cycles) {
+    now_ += cycles;
+    written_ += cycles;
+    for (Cycle& each : free_from_) each += cycles;
+  }
+
   /// Whether all that follows issues in the same cycles after either.
   [[nodiscard]] bool same_future(const PipelineState& other) const;
 

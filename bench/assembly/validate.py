@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Holds `supersched optimize` to qemu and to MCA, on stb's libraries and on C++ exceptions.
 
-Each build is COMPILER-CPU or COMPILER-CPU-g. For each, it checks that the output has the input's
-lines and that the program prints the same, and reports how the model's cycles compare with MCA's.
-It exits 1 on any wrong output, on a region that MCA finds slower, and on agreement under 98%.
+Each build is COMPILER-CPU or COMPILER-CPU-g. For each, it checks that the program prints the same
+when it is reordered, optimized in full, built through `cc`, and rewritten at random. It reports how
+the model's cycles of the reordered code compare with MCA's. It exits 1 on any wrong output, on a
+region that MCA finds slower, and on agreement under 98%.
 """
 
 import argparse
@@ -30,7 +31,10 @@ Region = dict[str, Any]
 
 def run(*command: object, text: str | None = None) -> str:
     words = [str(word) for word in command]
-    return subprocess.run(words, input=text, stdout=subprocess.PIPE, text=True, check=True).stdout
+    done = subprocess.run(words, input=text, capture_output=True, text=True)
+    if done.returncode != 0 or "supersched:" in done.stderr:
+        sys.exit(f"{shlex.join(words)}: {done.returncode}\n{done.stderr}")
+    return done.stdout
 
 
 def lines_of(path: Path) -> list[str]:
@@ -92,18 +96,26 @@ class Build:
     def build_program(self, sources: list[str], debug: bool) -> None:
         if not (self.folder / "stb").exists():  # So that none of the host's other headers is seen.
             (self.folder / "stb").symlink_to("/usr/include/stb")
-        flags = ["-O3", "-w", "-S", f"-I{self.folder}"] + ["-g"] * debug
-        self.files = [self.compile(source, flags) for source in sources]
+        self.flags = ["-O3", "-w", "-S", f"-I{self.folder}"] + ["-g"] * debug
+        self.sources = sources
+        self.files = [self.compile(source, ".s") for source in sources]
         parts = [f"-DRUN_{file.stem.upper()}" for file in self.files]
         self.main = self.folder / "main.o"
         run(*self.compiler, *parts, "-O1", "-c", HERE / "programs/main.c", "-o", self.main)
         self.expected = self.output_of(self.files)
 
-    def compile(self, source: str, flags: list[str]) -> Path:
-        file = (self.folder / source).with_suffix(".s")
-        if not file.exists():
-            run(*self.compiler, *flags, HERE / "programs" / source, "-o", file)
+    def compile(self, source: str, suffix: str, *launcher: object) -> Path:
+        file = (self.folder / source).with_suffix(suffix)
+        if launcher or not file.exists():
+            run(*launcher, *self.compiler, *self.flags, HERE / "programs" / source, "-o", file)
         return file
+
+    def launch(self) -> None:
+        files = [
+            self.compile(it, ".cc.s", self.programs / "supersched", "cc") for it in self.sources
+        ]
+        if self.output_of(files) != self.expected:
+            sys.exit(f"{self.folder}: wrong output through cc")
 
     def output_of(self, files: list[Path]) -> str:
         objects = [file.with_suffix(".o") for file in files]
@@ -123,7 +135,7 @@ class Build:
             command = [self.programs / "supersched", "optimize", file, "--cpu", self.cpu]
             report = run(*command, "-o", output, "--json", *options)
             reports.append([json.loads(line) for line in report.splitlines()[:-1]])
-            if sorted_code(file) != sorted_code(output):
+            if "--reorder-only" in options and sorted_code(file) != sorted_code(output):
                 sys.exit(f"{output} does not have the lines of {file}")
         if self.expected and self.output_of(outputs) != self.expected:
             sys.exit(f"{self.folder}: wrong output with {shlex.join(options)}")
@@ -144,7 +156,9 @@ class Build:
 
     def measure(self, options: list[str]) -> Tally:
         tally = Tally()
-        for file, regions in zip(self.files, self.optimize(options), strict=True):
+        for file, regions in zip(
+            self.files, self.optimize(["--reorder-only", *options]), strict=True
+        ):
             before = self.mca_costs(file, regions, [sorted(r["lines"]) for r in regions])
             after = self.mca_costs(file, regions, [r["lines"] for r in regions])
             for region, old, new in zip(regions, before, after, strict=True):
@@ -164,7 +178,7 @@ def main() -> int:
     parser.add_argument(
         "--assembly", nargs="+", type=Path, default=[], help="only measure, on these files"
     )
-    parser.add_argument("--shuffles", type=int, default=0, help="random legal orders to run")
+    parser.add_argument("--shuffles", type=int, default=0, help="random rewrites to run")
     arguments = parser.parse_args()
     passed = True
     for name in arguments.builds:
@@ -173,10 +187,15 @@ def main() -> int:
             tally = build.measure(shlex.split(options))
             print(f"{name} [{options}]: {tally}", flush=True)
             passed &= tally.worse == 0 and tally.agreeing >= 0.98 * tally.regions > 0
+            build.optimize(shlex.split(options))
+        if build.expected:
+            build.launch()
+        # GCC's callers keep values in scratch registers.
+        promises = ["--no-volatile"] + ["--standard-abi"] * name.startswith("clang")
         for seed in range(arguments.shuffles):
-            build.optimize(["--no-volatile", "--shuffle", str(seed)])
+            build.optimize([*promises, "--max-growth", "50", "--shuffle", str(seed)])
         if arguments.shuffles:
-            print(f"{name}: {arguments.shuffles} random orders print the same", flush=True)
+            print(f"{name}: {arguments.shuffles} random rewrites print the same", flush=True)
     return 0 if passed else 1
 
 

@@ -8,7 +8,7 @@ include(GNUInstallDirs)
 set_source_files_properties(
   ${CMAKE_CURRENT_LIST_DIR}/decoder.cpp
   PROPERTIES COMPILE_DEFINITIONS SUPERSCHED_MODULE_FOLDER="../${CMAKE_INSTALL_LIBDIR}/supersched")
-target_link_libraries(supersched_compiler PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(supersched_compiler PRIVATE ${CMAKE_DL_LIBS} nlohmann_json::nlohmann_json)
 
 if(NOT SUPERSCHED_LLVM)
   return()
@@ -27,8 +27,9 @@ target_link_libraries(
   PUBLIC LLVMAArch64AsmParser LLVMAArch64Desc LLVMAArch64Disassembler LLVMAArch64Info
          LLVMRISCVAsmParser LLVMRISCVDesc LLVMRISCVDisassembler LLVMRISCVInfo LLVMMCParser LLVMMCA)
 
-add_library(supersched_llvm MODULE ${CMAKE_CURRENT_LIST_DIR}/llvm/cpu_model.cpp
-                                   ${CMAKE_CURRENT_LIST_DIR}/llvm/module.cpp)
+set(module_sources llvm/cpu_model.cpp llvm/module.cpp llvm/register_numbers.cpp spelling.cpp)
+list(TRANSFORM module_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
+add_library(supersched_llvm MODULE ${module_sources})
 target_link_libraries(supersched_llvm PRIVATE supersched_llvm_target supersched_validator)
 target_link_options(supersched_llvm PRIVATE LINKER:--gc-sections,--exclude-libs,ALL)
 set_target_properties(supersched_llvm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -250,8 +250,8 @@ class SafetyRules {
 
   Listing& listing_;
   const Decoder& decoder_;
-  Register stack_pointer_ = decoder_.register_named(decoder_.is_arm() ? "SP" : "X2");
-  Register frame_pointer_ = decoder_.register_named(decoder_.is_arm() ? "FP" : "X8");
+  Register stack_pointer_ = decoder_.stack_pointer();
+  Register frame_pointer_ = decoder_.frame_pointer();
   std::vector<FusedPair> fused_;
   bool fuses_short_branches_ = decoder_.has_feature("short-forward-branch-opt");
   Index anchored_ = kAbsent;  // The last anchor names this instruction.
@@ -259,7 +259,7 @@ class SafetyRules {
 
 }  // namespace
 
-void apply_safety_rules(Listing& listing, bool no_volatile) {
+void apply_safety_rules(Listing& listing) {
   SafetyRules rules(listing);
   for (Index k = 0; k < count_of(listing.statements); ++k) {
     Statement& statement = listing.statements[k];
@@ -271,7 +271,10 @@ void apply_safety_rules(Listing& listing, bool no_volatile) {
                               rules.is_accumulate_erratum(it);
       if (!it.accesses_memory()) continue;
       if (rules.reads_constant(statement)) it.memory.alias = kConstantMemory;
-      it.memory.is_volatile = it.memory.alias != kConstantMemory && !no_volatile;
+      it.memory.is_volatile = it.memory.alias != kConstantMemory &&
+                              !listing.promises_of(listing.function_at(k)).no_volatile;
+      if (!it.memory.is_volatile && it.mnemonic().starts_with("prf"))
+        it.memory.alias = kConstantMemory;
     }
   }
   rules.hold_throwing_accesses();

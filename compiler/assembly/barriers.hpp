@@ -8,6 +8,6 @@ namespace supersched::assembly {
 
 /// Makes calls, and what is not understood well enough to move, opaque. Marks the other operations
 /// as fixed, joined or volatile where they must be.
-void apply_safety_rules(Listing& listing, bool no_volatile);
+void apply_safety_rules(Listing& listing);
 
 }  // namespace supersched::assembly

@@ -47,7 +47,7 @@ bool leads_on(const AnalysedFunction& analysed, Index block) {
 
 void add_regions(const Listing& listing, const FunctionRange& range, bool basic_blocks,
                  std::vector<CodeRegion>& regions) {
-  const auto owner = std::make_shared<const AnalysedFunction>(control_flow_of(listing, range));
+  const auto owner = std::make_shared<const AnalysedFunction>(listing, range);
   const std::vector<BasicBlock>& blocks = owner->function.blocks;
   const Index most_exits = basic_blocks || may_overstep_reach(owner->function) ? 0 : kMostSideExits;
   for (Index first = kFirstOwn, last = first; first < count_of(blocks); first = ++last) {
@@ -70,8 +70,25 @@ bool RegionOptions::includes(const FunctionRange& function) const {
          std::ranges::find_first_of(functions, function.names) != functions.end();
 }
 
-AnalysedFunction::AnalysedFunction(Function graph)
-    : function(std::move(graph)), loops(function), live_in(find_live_in(function)) {}
+AnalysedFunction::AnalysedFunction(const Listing& listing, const FunctionRange& of)
+    : range(&of),
+      function(control_flow_of(listing, of)),
+      loops(function),
+      live_in(find_live_in(function)) {}
+
+bool CodeRegion::is_loop() const {
+  const BasicBlock& it = owner->function.blocks[first_block];
+  return first_block == last_block && it.operations.back().flow == Flow::kConditional &&
+         it.successors.size() == 2 && it.successors.back().block == first_block;
+}
+
+int CodeRegion::loop_depth() const {
+  int depth = 0;
+  const Loops& loops = owner->loops;
+  for (Index loop = loops.innermost[first_block]; loop != kNoLoop; loop = loops.outer[loop])
+    ++depth;
+  return depth;
+}
 
 std::vector<CodeRegion> form_regions(const Listing& listing, const std::string& group,
                                      const RegionOptions& options) {

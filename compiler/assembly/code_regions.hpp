@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,18 +12,21 @@
 
 namespace supersched::assembly {
 
+/// A loop whose branch has no counts is taken to make so many trips.
+inline constexpr int kUsualTrips = 8;
+
 struct RegionOptions {
   std::vector<std::string> functions{};  ///< Only these, unless it is empty.
   bool basic_blocks = false;             ///< No region goes on past a conditional branch.
-  bool no_volatile = false;              ///< Loads may pass loads.
 
   [[nodiscard]] bool includes(const FunctionRange& function) const;
 };
 
 /// A function's control-flow graph, with what its regions need to know of it.
 struct AnalysedFunction {
-  explicit AnalysedFunction(Function graph);
+  AnalysedFunction(const Listing& listing, const FunctionRange& of);
 
+  const FunctionRange* range;
   Function function;
   Loops loops;
   std::vector<RegisterSet> live_in;
@@ -40,10 +44,13 @@ struct CodeRegion {
   /// marker of weight 1 for each of them and for its end, which waits for all results so far.
   std::vector<Index> side_exits{};
   Block block{};
-};
+  double runs = 1;  ///< How often it is entered, by the branch counts or else by its loops' depth.
+  std::optional<double> trips{};  ///< This is a loop's mean, if its branch has counts.
 
-/// A region's instructions in a new order, without its markers. It is empty if the old one is kept.
-using Order = std::vector<Index>;
+  /// Whether it is one block that ends in a branch to its own start.
+  [[nodiscard]] bool is_loop() const;
+  [[nodiscard]] int loop_depth() const;
+};
 
 /// Those of two instructions or more, in the file's order. `group` names the file in the blocks.
 /// Throws InputError if one of the functions asked for is missing.

@@ -32,12 +32,8 @@ class Decoder {
   virtual ~Decoder() = default;
 
   [[nodiscard]] virtual const Cpu& cpu() const = 0;
-  /// It has a class for every instruction of the CPU.
-  [[nodiscard]] virtual const Machine& machine() const = 0;
   [[nodiscard]] virtual bool has_feature(std::string_view name) const = 0;
   [[nodiscard]] virtual Register register_count() const = 0;
-  /// The register must have one part, and the name be LLVM's.
-  [[nodiscard]] virtual Register register_named(std::string_view name) const = 0;
 
   /// An instruction that the CPU's model lacks has no class. Throws
   /// InputError if no assembler could read the text, or it expands past a limit.
@@ -46,7 +42,20 @@ class Decoder {
   [[nodiscard]] virtual Cycle latency(const Operation& from, const Operation& to, Hazard hazard,
                                       Register reg) const = 0;
 
+  /// The operation with each operand shifted in its register file, and its offset changed. It must
+  /// not be rigid. A branch loses its target.
+  [[nodiscard]] virtual Operation respelled(const Operation& operation, const OperandShifts& shifts,
+                                            std::int64_t offset_change) const = 0;
+  /// An operation that copies a whole register to another of its file.
+  [[nodiscard]] virtual Operation copy(Register from, Register to) const = 0;
+
   [[nodiscard]] bool is_arm() const { return cpu().architecture == Architecture::kAArch64; }
+  [[nodiscard]] Register stack_pointer() const { return is_arm() ? 31 : 2; }
+  [[nodiscard]] Register frame_pointer() const { return is_arm() ? 29 : 8; }
+
+  /// It has a class for every instruction of the CPU. A user's corrections may change it.
+  Machine machine;
+  Register flags = kNoRegister;  ///< RISC-V has none.
 };
 
 /// What the module exports.

@@ -84,6 +84,7 @@ Listing::Listing(const std::string& path, const Decoder& for_cpu,
   find_label_uses();
   sort_out_marks();
   find_functions();
+  find_side_entries();
 }
 
 /// Returns whether it ran the preprocessor.
@@ -138,6 +139,7 @@ void Listing::hold_all(std::string_view reason) {
 
 /// Gives each statement a line of its own, and drops the templates that they came from.
 void Listing::expand() {
+  is_expanded = true;
   for (Statement& it : statements) {
     boost::trim_if(it.text, boost::is_any_of(" \t\r\n"));
     if (it.kind == Kind::kTemplate) it = {Kind::kComment, "", "", it.line, it.section};
@@ -178,10 +180,12 @@ void Listing::find_label_uses() {
         !sections[it.section].is_loaded) {
       it.references.clear();
     }
+    if (it.symbol != kAbsent && it.kind != Kind::kLabel) symbols[it.symbol].is_special = true;
     const bool anchors = it.kind == Kind::kInstruction && names_anchor(it);
     for (const Reference& reference : it.references) {
       LabelUse& use = uses[reference.symbol];
       (anchors ? use.anchor : use.any) = true;
+      if (boost::istarts_with(it.body, ".variant_")) symbols[reference.symbol].is_special = true;
       if (it.kind != Kind::kData) continue;
       use.*use_in(section) = true;
       use.whole = use.whole || (use_in(section) == &LabelUse::table && it.references.size() == 1);
@@ -239,6 +243,31 @@ void Listing::find_functions() {
     }
     functions.back().end = k + 1;
   }
+}
+
+void Listing::find_side_entries() {
+  for (Index k = 0; k < count_of(statements); ++k) {
+    const Statement& it = statements[k];
+    const bool branches = !it.operations.empty() && it.operations.back().transfers_control();
+    const bool calls = !it.operations.empty() && it.operations.back().is_call();
+    for (const Reference& each : it.references) {
+      const Index label = code_label(each.symbol);
+      if (label == kAbsent || names_anchor(it)) continue;
+      const FunctionRange& owner = function_at(label);
+      if ((branches && k >= owner.first && k < owner.end) ||
+          std::ranges::count(owner.names, symbols[each.symbol].name) > 0) {
+        continue;
+      }
+      uses[each.symbol].entered = true;
+      if (branches || calls) uses[each.symbol].called = true;
+    }
+  }
+}
+
+bool Listing::is_declared(const FunctionRange& range) const {
+  if (range.names.front().empty()) return false;
+  const Symbol& symbol = symbols[statements[range.first].symbol];
+  return symbol.is_function || symbol.is_global;
 }
 
 const FunctionRange& Listing::function_at(Index statement) const {

@@ -24,6 +24,9 @@ struct LabelUse {
   bool table = false;   ///< Data does, as a jump table would.
   bool whole = false;   ///< Such data holds its whole address, and no difference.
   bool unwind = false;  ///< An unwind table that is written out as data does.
+  /// It is inside a function, and what names it is no branch of that function.
+  bool entered = false;
+  bool called = false;  ///< That is a call, or another function's branch.
   bool record = false;  ///< A special section does, whose reader may mean that very instruction.
 };
 
@@ -41,12 +44,19 @@ struct Listing : Source {
   /// The symbol's label, if it has one and an instruction follows it; otherwise kAbsent.
   [[nodiscard]] Index code_label(Index symbol) const;
   [[nodiscard]] const FunctionRange& function_at(Index statement) const;
+  /// Whether it starts at a symbol that is typed as a function or is global.
+  [[nodiscard]] bool is_declared(const FunctionRange& range) const;
+  [[nodiscard]] const validator::FunctionPromises& promises_of(const FunctionRange& range) const {
+    return promises.of(range.names.front());
+  }
   [[nodiscard]] std::string_view section_of(const Statement& statement) const {
     return sections[statement.section].name;
   }
 
   const Decoder* decoder;
   Text text;
+  bool is_expanded = false;  ///< Its statements are no longer the lines of the text.
+  validator::Promises promises;
   std::vector<FunctionRange> functions;  ///< Every statement is in one.
   std::vector<LabelUse> uses;            ///< There is one for each symbol.
   /// For each statement, the next instruction or datum in its section, or kAbsent.
@@ -61,6 +71,7 @@ struct Listing : Source {
   void find_label_uses();
   void sort_out_marks();
   void find_functions();
+  void find_side_entries();
 };
 
 }  // namespace supersched::assembly

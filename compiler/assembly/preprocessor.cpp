@@ -6,11 +6,9 @@
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "formats/file.hpp"
+#include "compiler/assembly/process.hpp"
 #include "models/input_error.hpp"
 
 namespace supersched::assembly {
@@ -21,32 +19,13 @@ constexpr std::string_view kPreprocessor = "clang-19";
 /// With "-" for a name, `#include` would look in the current folder before the file's.
 constexpr std::string_view kInputPath = "/dev/stdin";
 
-std::string contents_of(const File& file) {
-  std::string text(file.size(), '\0');
-  file.read_at(0, text);
-  return text;
-}
-
 std::string output_of(std::vector<std::string> command, std::string_view input) {
   const std::array files{File::temporary("the preprocessor's input"),
                          File::temporary("the preprocessor's output"),
                          File::temporary("the preprocessor's messages")};
   files[STDIN_FILENO].write(input);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (int k = 0; k < count_of(files); ++k) {
-    posix_spawn_file_actions_adddup2(&actions, files.at(k).descriptor(), k);
-  }
-  std::vector<char*> words(command.size() + 1);
-  std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
-  pid_t child = 0;
-  int status = posix_spawnp(&child, words.front(), &actions, nullptr, words.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (status != 0) {
-    throw InputError(fmt::format("it needs the C preprocessor; install {}", kPreprocessor));
-  }
-  files[STDOUT_FILENO].check(::waitpid(child, &status, 0), "wait for");
-  if (status == 0) return contents_of(files[STDOUT_FILENO]);
+  if (run_process(std::move(command), {files.data(), &files[1], &files[2]}) == 0)
+    return contents_of(files[STDOUT_FILENO]);
   std::istringstream messages(contents_of(files[STDERR_FILENO]));
   std::string line;
   while (std::getline(messages, line) && line.starts_with("In file included")) continue;

@@ -1,18 +1,15 @@
 #include "compiler/assembly/region_block.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <boost/algorithm/string/predicate.hpp>
 
-#include "compiler/regions/region_graph.hpp"
+#include "compiler/assembly/spelling.hpp"
+#include "compiler/memory_order.hpp"
 
 namespace supersched::assembly {
 namespace {
-
-bool has_symbol(const Operation& operation) {
-  return std::ranges::count(operation.encoding.operands, Operand::Kind::kSymbol, &Operand::kind) >
-         0;
-}
 
 void fix_in_place(const Listing& listing, std::span<Operation> code) {
   // An instruction that is joined to one outside the region stays at its edge.
@@ -25,11 +22,16 @@ void fix_in_place(const Listing& listing, std::span<Operation> code) {
   const Redefinitions redefinitions(listing, code.front().statement, code.back().statement);
   for (Operation& it : code) {
     const Statement& statement = listing.statements[it.statement];
-    if (has_symbol(it) && redefinitions.affect(statement)) it.is_fixed = true;
+    // What ends the region stays there anyway.
+    const bool ends = &it == &code.back() && it.transfers_control();
+    if (it.encoding.has_symbol() && redefinitions.affect(statement) && !ends) it.is_fixed = true;
+    it.is_rigid = it.is_rigid || (it.transfers_control() && retargeted(it, "", false).empty()) ||
+                  it.is_fixed || it.instruction.joined;
+    if (it.instruction.joined) (&it)[-1].is_rigid = true;
   }
 }
 
-bool follows_adrp(const Listing& listing, Index k) {
+bool is_after_adrp(const Listing& listing, Index k) {
   const Index section = listing.statements[k].section;
   while (--k >= 0) {
     const Statement& it = listing.statements[k];
@@ -41,34 +43,52 @@ bool follows_adrp(const Listing& listing, Index k) {
 
 /// A linker relaxes an adrp and the instruction after it that adds the address's low half, even if
 /// a branch leads to the second. So the two must not meet at an edge of the region.
-void keep_pairs_apart(const Listing& listing, std::span<const Operation> code, Block& block) {
-  const Index last = count_of(code) - 1;
+void keep_pairs_apart(const RegionCode& code, std::vector<Dependence>& found) {
+  const Index last = code.size() - 1;
   for (Index i = 0; i <= last; ++i) {
-    if (i > 0 && boost::contains(code[i].instruction.op, "lo12:") &&
-        follows_adrp(listing, code[0].statement)) {
-      block.edges.push_back({0, i, 0});
+    const Operation& it = code.operations[i];
+    if (i > 0 && code.follows_adrp && boost::contains(it.instruction.op, "lo12:")) {
+      found.push_back({0, i, Hazard::kControl, kNoRegister});
     }
-    if (i < last && code[i].mnemonic() == "adrp") block.edges.push_back({i, last, 0});
+    if (i < last && it.mnemonic() == "adrp")
+      found.push_back({i, last, Hazard::kControl, kNoRegister});
   }
 }
 
-/// Nothing sinks below a branch, and an exit is reached when all before it has written its results.
-void add_branch_edges(std::span<const Operation> code, CodeRegion& region) {
-  Block& block = region.block;
-  const Index size = count_of(code);
-  for (Index first = 0, end = 0; end < size; ++end) {
-    const bool branches = code[end].transfers_control();
-    if (end + 1 < size && !branches) continue;
-    for (Index i = std::max(first - 1, 0); branches && i < end; ++i)
-      block.edges.push_back({i, end, 0});
-    if (end + 1 < size) region.side_exits.push_back(code[end].statement);
-    if (region.side_exits.empty()) return;
-    const Index marker = count_of(block.instructions);
-    block.instructions.push_back({.latency = 0, .exit = 1, .op = "exit", .marker = true});
-    for (Index i = first; i <= end; ++i)
-      block.edges.push_back({i, marker, code[i].instruction.latency});
-    first = end + 1;
+/// The validator tells the auipc instructions of one register apart by their order.
+void keep_anchors_in_order(std::span<const Operation> code, std::vector<Dependence>& found) {
+  std::map<Register, Index> last;
+  for (Index i = 0; i < count_of(code); ++i) {
+    if (code[i].mnemonic() != "auipc" || code[i].defs.empty()) continue;
+    const auto [entry, is_new] = last.emplace(code[i].defs.front(), i);
+    if (!is_new)
+      found.push_back({std::exchange(entry->second, i), i, Hazard::kControl, kNoRegister});
   }
+}
+
+/// Nothing sinks below a branch, and nothing with an effect rises above one.
+void keep_sides(std::span<const Operation> code, std::vector<Dependence>& found) {
+  for (Index i = 0, branch = kAbsent; i < count_of(code); ++i) {
+    const Operation& it = code[i];
+    if (it.transfers_control()) {
+      for (Index k = std::max(branch, 0); k < i; ++k)
+        found.push_back({k, i, Hazard::kControl, kNoRegister});
+      branch = i;
+    } else if (branch != kAbsent && (it.may_trap || it.accesses_memory() || it.is_fixed)) {
+      found.push_back({branch, i, Hazard::kControl, kNoRegister});
+    }
+  }
+}
+
+RegisterSet live_in_successors(const AnalysedFunction& owner, Index block, Index but) {
+  RegisterSet live;
+  for (const Successor& next : owner.function.blocks[block].successors) {
+    if (next.block == but) continue;
+    RegisterSet both;
+    std::ranges::set_union(live, owner.live_in[next.block], std::back_inserter(both));
+    live = std::move(both);
+  }
+  return live;
 }
 
 }  // namespace
@@ -88,32 +108,60 @@ bool Redefinitions::affect(const Statement& statement) const {
   return std::ranges::any_of(names_, [&](auto name) { return boost::icontains(operands, name); });
 }
 
-void lower_to_block(const Listing& listing, CodeRegion& region) {
-  RegionShape shape;
-  for (Index b = region.first_block; b <= region.last_block; ++b)
-    shape.push_back({b, count_of(shape) - 1});
-  Region cut = cut_region(region.owner->function, region.owner->live_in, shape);
-  const Index size = count_of(cut.operations) - (cut.operations.back().instruction.marker ? 1 : 0);
-  const std::span code = std::span(cut.operations).first(size);
-  fix_in_place(listing, code);
-
-  std::vector<Dependence> dependences = find_flow(cut, /*speculate_loads=*/false).dependences;
-  std::erase_if(dependences, [&](const Dependence& each) { return each.to >= size; });
-  Block& block = region.block;
-  block.edges = to_edges(dependences, [&](const Dependence& each) {
-    if (each.reg == kNoRegister) return 0;
-    return listing.decoder->latency(code[each.from], code[each.to], each.hazard,
-                                    cut.outer_registers[each.reg]);
-  });
-  for (const Operation& it : code) {
-    region.statements.push_back(it.statement);
-    Instruction& instruction = block.instructions.emplace_back(it.instruction);
-    instruction.node = 0;
-    instruction.exit.reset();
+RegionCode::RegionCode(const Listing& listing, const CodeRegion& region)
+    : decoder(listing.decoder), is_loop(region.is_loop()) {
+  const AnalysedFunction& owner = *region.owner;
+  for (Index b = region.first_block; b <= region.last_block; ++b) {
+    const std::vector<Operation>& own = owner.function.blocks[b].operations;
+    operations.insert(operations.end(), own.begin(), own.end());
+    if (b == region.last_block) break;
+    const RegisterSet live = live_in_successors(owner, b, b + 1);
+    operations.back().uses.insert(operations.back().uses.end(), live.begin(), live.end());
   }
-  keep_pairs_apart(listing, code, block);
-  add_branch_edges(code, region);
-  merge_parallel_edges(block.edges);
+  live_out = live_in_successors(owner, region.last_block, is_loop ? region.first_block : kAbsent);
+  follows_adrp = decoder->is_arm() && is_after_adrp(listing, operations.front().statement);
+  fix_in_place(listing, operations);
+}
+
+std::vector<Dependence> RegionCode::dependences(int trips) const {
+  std::vector<const Operation*> trip;
+  for (const Operation& it : operations) trip.push_back(&it);
+  std::vector<Dependence> found = register_dependences(trip, decoder->register_count(), trips > 1);
+  std::ranges::copy(memory_order(operations, trips), std::back_inserter(found));
+  keep_pairs_apart(*this, found);
+  keep_anchors_in_order(operations, found);
+  if (trips == 1) keep_sides(operations, found);
+  return found;
+}
+
+Cycle RegionCode::latency(const Dependence& it) const {
+  if (it.reg == kNoRegister) return 0;
+  return decoder->latency(operations[it.from], operations[it.to], it.hazard, it.reg);
+}
+
+/// An exit is reached when all before it has written its results.
+Block RegionCode::to_block(std::span<const Dependence> dependences) const {
+  Block block{.edges = to_edges(dependences, [&](const Dependence& it) { return latency(it); })};
+  for (const Operation& it : operations) block.instructions.push_back(it.instruction);
+  for (Index first = 0, end = 0; end < size(); ++end) {
+    if (end + 1 < size() ? !operations[end].transfers_control() : first == 0) continue;
+    const Index marker = count_of(block.instructions);
+    block.instructions.push_back({.latency = 0, .exit = 1, .op = "exit", .marker = true});
+    for (; first <= end; ++first) {
+      block.edges.push_back({first, marker, operations[first].instruction.latency});
+    }
+  }
+  return block;
+}
+
+void lower_to_block(const Listing& listing, CodeRegion& region) {
+  const RegionCode code(listing, region);
+  for (const Operation& it : code.operations) {
+    region.statements.push_back(it.statement);
+    if (it.transfers_control() && &it != &code.operations.back())
+      region.side_exits.push_back(it.statement);
+  }
+  region.block = code.to_block(code.dependences());
 }
 
 }  // namespace supersched::assembly

@@ -1,11 +1,11 @@
-// A listing's text with some regions reordered.
+// A listing's text with some regions rewritten.
 #pragma once
 
 #include <span>
 #include <string>
 #include <vector>
 
-#include "compiler/assembly/code_regions.hpp"
+#include "compiler/assembly/plan.hpp"
 
 namespace supersched::assembly {
 
@@ -15,12 +15,12 @@ struct Rewritten {
   std::vector<std::pair<Index, Index>> lines;
 };
 
-/// The region's statements in the order, or as written if that is empty.
-std::vector<Index> statements_in_order(const CodeRegion& region, const Order& order);
+/// The region's statements as the plan has them, or as written if that is empty.
+std::vector<Index> statements_in_order(const CodeRegion& region, const Plan& plan);
 
-/// There is an order for each region. A .loc is added wherever an instruction would otherwise come
+/// There is a plan for each region. A .loc is added wherever an instruction would otherwise come
 /// under another's source line.
 Rewritten rewrite(const Listing& listing, std::span<const CodeRegion> regions,
-                  std::span<const Order> orders);
+                  std::span<const Plan> plans);
 
 }  // namespace supersched::assembly

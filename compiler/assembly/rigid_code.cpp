@@ -107,7 +107,7 @@ class JumpTracer {
       std::vector<Register> followed = listing_.statements[it.statement].operations.size() == 1
                                            ? listing_.statements[it.statement].operations[0].uses
                                            : it.uses;
-      std::erase(followed, flags_);
+      std::erase(followed, listing_.decoder->flags);
       if (place == jump) {
         // RISC-V's jumps add an offset of their own.
         computed = std::ranges::any_of(it.encoding.operands, [](const Operand& each) {
@@ -132,8 +132,6 @@ class JumpTracer {
   Function function_;
   Predecessors predecessors_;
   bool has_offset_table_;
-  Register flags_ =
-      listing_.decoder->is_arm() ? listing_.decoder->register_named("NZCV") : kNoRegister;
 };
 
 /// For each function that must stay as it is, the reason.

@@ -95,6 +95,8 @@ struct Symbol {
   Index size = kAbsent;   ///< The statement that gives its size.
   bool is_function = false;
   bool is_global = false;
+  /// It has a convention of its own, or is another name for what may have.
+  bool is_special = false;
 };
 
 struct Section {

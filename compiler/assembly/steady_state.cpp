@@ -17,13 +17,14 @@ constexpr Index kLongestContext = 256;
 
 using Path = std::vector<const Operation*>;
 
-Cycle steady_cycles(const Path& trip, const Decoder& decoder) {
+/// The cycles of the timed trips if the path repeats, or else of running it once.
+Cycle cycles_of(const Path& trip, const Decoder& decoder, bool repeats) {
   Block block;
   for (const Operation* each : trip) block.instructions.push_back(each->instruction);
   for (Instruction& each : block.instructions) each.joined = false;
-  const Problem problem = make_problem(block, decoder.machine());
+  const Problem problem = make_problem(block, decoder.machine);
   std::vector<Edge> edges;
-  for (const Dependence& it : loop_dependences(trip, decoder.register_count())) {
+  for (const Dependence& it : register_dependences(trip, decoder.register_count(), repeats)) {
     const Cycle latency = decoder.latency(*trip[it.from], *trip[it.to], it.hazard, it.reg);
     if (latency > 0) edges.push_back({it.from, it.to, latency});
   }
@@ -32,7 +33,7 @@ Cycle steady_cycles(const Path& trip, const Decoder& decoder) {
   Schedule cycles(trip.size());
   PipelineState state(*problem.pipeline);
   Cycle start = 0;
-  for (int round = 0; round < kSettlingTrips + kTimedTrips; ++round) {
+  for (int round = 0; round < (repeats ? kSettlingTrips + kTimedTrips : 1); ++round) {
     if (round == kSettlingTrips) start = cycles.back();
     auto edge = edges.begin();
     for (Index i = 0; i < count_of(trip); ++i) {
@@ -62,15 +63,17 @@ class LoopTimer {
 
   [[nodiscard]] bool times(const CodeRegion& region) const { return owner_ == region.owner.get(); }
 
-  bool accept(const CodeRegion& region, const Order& order) {
-    if (owner_->loops.innermost[region.first_block] == kNoLoop) return true;
+  bool accept(const CodeRegion& region, const Plan& plan) {
+    if (owner_->loops.innermost[region.first_block] == kNoLoop || overlaps_trips(plan)) return true;
     const auto own = std::span(blocks_).first(region.last_block + 1).subspan(region.first_block);
     Path written;
     for (const Path& block : own) written.insert(written.end(), block.begin(), block.end());
     std::vector<Path> moved(1);
-    for (const Index i : order) {
-      moved.back().push_back(written[i]);
-      if (written[i]->transfers_control()) moved.emplace_back();
+    for (const Step& step : plan) {
+      const Operation* it = written[step.operation];
+      moved.back().push_back(
+          step.is_respelled() ? &respelled_.emplace_back(step.applied_to(*it, *decoder_)) : it);
+      if (it->transfers_control()) moved.emplace_back();
     }
     const std::vector<Index> next = ways_back_to(region.first_block);
     Path before;
@@ -119,27 +122,43 @@ class LoopTimer {
 
   [[nodiscard]] Cycle cycles_with(Path trip, const Path& rest) const {
     trip.insert(trip.end(), rest.begin(), rest.end());
-    return steady_cycles(trip, *decoder_);
+    return cycles_of(trip, *decoder_, true);
   }
 
   const AnalysedFunction* owner_;
   const Decoder* decoder_;
   Predecessors predecessors_;
   std::vector<Path> blocks_;
+  std::deque<Operation> respelled_;
 };
 
 }  // namespace
 
 std::vector<Index> find_slower_loops(const Decoder& decoder, std::span<const CodeRegion> regions,
-                                     std::span<const Order> orders) {
+                                     std::span<const Plan> plans) {
   std::vector<Index> slower;
   std::optional<LoopTimer> timer;
   for (Index r = 0; r < count_of(regions); ++r) {
-    if (orders[r].empty()) continue;
+    if (plans[r].empty()) continue;
     if (!timer || !timer->times(regions[r])) timer.emplace(*regions[r].owner, decoder);
-    if (!timer->accept(regions[r], orders[r])) slower.push_back(r);
+    if (!timer->accept(regions[r], plans[r])) slower.push_back(r);
   }
   return slower;
+}
+
+Cycle cycles_of_trips(const RegionCode& code, const Plan& plan, int trips) {
+  std::vector<std::optional<Operation>> operations(plan.size());
+  Path path;
+  for (const Index k : path_through(plan, trips)) {
+    const Step& step = plan[k];
+    if (!operations[k]) {
+      operations[k] = step.kind == Step::Kind::kCopy
+                          ? code.decoder->copy(step.from, step.to)
+                          : step.applied_to(code.operations[step.operation], *code.decoder);
+    }
+    path.push_back(&*operations[k]);
+  }
+  return cycles_of(path, *code.decoder, false);
 }
 
 }  // namespace supersched::assembly

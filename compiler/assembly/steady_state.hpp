@@ -4,13 +4,16 @@
 
 #include <span>
 
-#include "compiler/assembly/code_regions.hpp"
+#include "compiler/assembly/plan.hpp"
 
 namespace supersched::assembly {
 
-/// Takes the regions' orders in turn. Each is timed on the shortest way round its loop from each of
-/// its exits, with the orders accepted so far. Returns the regions whose order makes one slower.
+/// Takes the regions' plans in turn. Each is timed on the shortest way round its loop from each of
+/// its exits, with the plans accepted so far. Returns the regions whose plan makes one slower.
 std::vector<Index> find_slower_loops(const Decoder& decoder, std::span<const CodeRegion> regions,
-                                     std::span<const Order> orders);
+                                     std::span<const Plan> plans);
+
+/// The cycles that a loop takes for so many trips, from an idle pipeline.
+Cycle cycles_of_trips(const RegionCode& code, const Plan& plan, int trips);
 
 }  // namespace supersched::assembly

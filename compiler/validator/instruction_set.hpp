@@ -24,7 +24,8 @@ class InstructionSet {
   explicit InstructionSet(const Target& target);
 
   /// All that the instruction alone tells.
-  [[nodiscard]] Statement describe(const llvm::MCInst& instruction, int line) const;
+  [[nodiscard]] Statement describe(llvm::MCInst instruction, const llvm::MCSubtargetInfo& features,
+                                   int line) const;
   [[nodiscard]] std::string name_of(Unit unit) const;
 
   const llvm::Target& backend;
@@ -35,10 +36,20 @@ class InstructionSet {
   std::unique_ptr<llvm::MCAsmInfo> syntax;
 
   Unit stack_pointer = 0;
-  Units callee_saved;  ///< What the unwinder hands on to a landing pad.
+  Unit frame_pointer = 0;
+  Unit link_register = 0;
+  Units callee_saved;      ///< What the unwinder hands on to a landing pad.
+  Units unread_by_callee;  ///< The standard convention passes nothing in these.
+  Units unread_by_caller;  ///< It returns nothing in these, and need not keep them.
+  Units general;           ///< These are the integer registers.
+  /// Each unit's bit in a mask of FunctionPromises, or -1.
+  std::array<int, kMostUnits> number{};
+  int first_argument;
+  int pointer_bytes;
 
  private:
   void add_operands(Statement& statement, const llvm::MCInst& instruction) const;
+  [[nodiscard]] std::string text_of(const llvm::MCInst& instruction) const;
   void add_units(std::vector<Unit>& units, unsigned reg) const;
   void correct_aarch64(Statement& statement) const;
   void correct_riscv(Statement& statement) const;

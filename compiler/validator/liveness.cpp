@@ -34,6 +34,10 @@ Liveness::Liveness(const Program& program, const InstructionSet& isa)
 
 Units Liveness::before(int place) const { return place == kNowhere ? ~Units() : live_[place]; }
 
+Units Liveness::if_taken(const Statement& branch) const {
+  return branch.unread.any() ? ~branch.unread : before(branch.target);
+}
+
 Units Liveness::if_thrown(const Statement& instruction) const {
   if (instruction.handler == kNowhere) return {};
   return live_[instruction.handler] & isa_.callee_saved;
@@ -42,11 +46,12 @@ Units Liveness::if_thrown(const Statement& instruction) const {
 Units Liveness::recompute(const Statement& statement, int place) const {
   if (statement.kind == Kind::kOpaque) return ~Units();
   if (statement.kind != Kind::kInstruction) return live_[place + 1];
-  if (statement.fixed && statement.flow != Flow::kJump) return ~Units();
+  const bool leaves = statement.unread.any();
+  if (statement.fixed && statement.flow != Flow::kJump && !leaves) return ~Units();
   Units live;
-  if (statement.flow != Flow::kJump) live |= live_[place + 1];
-  if (statement.flow != Flow::kNext) live |= before(statement.target);
-  for (const Unit unit : statement.writes) live.reset(unit);
+  if (statement.flow != Flow::kJump && statement.flow != Flow::kIndirect) live |= live_[place + 1];
+  if (statement.flow != Flow::kNext) live |= if_taken(statement);
+  for (const Unit unit : statement.writes) live[unit] = live[unit] && leaves;
   for (const Unit unit : statement.reads) live.set(unit);
   live.set(isa_.stack_pointer);  // A signal can come at any time.
   return may_throw(statement, isa_) ? live | if_thrown(statement) : live;

@@ -1,5 +1,5 @@
-// Which registers may be read before they are next written. No calling convention is assumed: a
-// call, a return and anything that is not understood read them all.
+// Which registers may be read before they are next written. Without a promise, a call, a return and
+// anything that is not understood read them all.
 #pragma once
 
 #include <vector>
@@ -18,6 +18,7 @@ class Liveness {
 
   /// All registers are live at kNowhere.
   [[nodiscard]] Units before(int place) const;
+  [[nodiscard]] Units if_taken(const Statement& branch) const;
   /// What the landing pad reads if the instruction throws.
   [[nodiscard]] Units if_thrown(const Statement& instruction) const;
 

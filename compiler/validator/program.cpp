@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "compiler/validator/distances.hpp"
-#include "compiler/validator/symbols.hpp"
+#include "compiler/validator/functions.hpp"
 
 namespace supersched::validator {
 namespace {
@@ -82,14 +82,17 @@ Names name_labels(Symbols& symbols, const Names& literals) {
   Names names;
   std::vector<const Label*> anchors;
   for (Statement& statement : code) {
-    if (statement.kind != Kind::kLabel) continue;
+    if (statement.kind != Kind::kLabel || statement.is_new) continue;
     const Label& label = *symbols.find(statement.text);
     if (is_anchor(label, code) && !code[label.instruction].writes.empty()) {
       anchors.push_back(&label);
       statement.fixed = false;
       continue;
     }
-    statement.fixed = label.used || label.used_by_pcrel_lo;
+    // Only the loop's own branch may have used the label before its new ones.
+    const Statement& next = code[label.place + 1];
+    const bool heads_loop = next.is_new && next.text.find('_') == std::string::npos;
+    statement.fixed = label.used || label.used_by_pcrel_lo || heads_loop;
     if (statement.fixed || label.used_by_debugger) {
       names.emplace(statement.text, "label " + std::to_string(names.size()));
     }
@@ -104,10 +107,23 @@ Names name_labels(Symbols& symbols, const Names& literals) {
 
 }  // namespace
 
-Program link(Transcript transcript) {
+std::set<std::string> loop_labels_in(const Transcript& transcript) {
+  std::set<std::string> labels;
+  for (const Section& section : transcript.sections) {
+    for (const Statement& it : section.statements) {
+      if (it.kind == Kind::kLabel && it.text.starts_with(kLoopLabel)) labels.insert(it.text);
+    }
+  }
+  return labels;
+}
+
+Program link(Transcript transcript, const InstructionSet& isa, const Promises& promises,
+             const std::set<std::string>& old_labels) {
   Symbols symbols(transcript);
   bool prefixed = false;
   for (Statement& statement : symbols.code) {
+    statement.is_new = statement.kind == Kind::kLabel && statement.text.starts_with(kLoopLabel) &&
+                       !old_labels.contains(statement.text);
     if (statement.kind != Kind::kInstruction) continue;
     // A `movprfx` and its successor are one instruction.
     statement.fixed |= std::exchange(prefixed, statement.opcode.starts_with("MOVPRFX"));
@@ -120,6 +136,7 @@ Program link(Transcript transcript) {
   }
   find_handlers(symbols);
   freeze_counted_code(symbols);
+  apply_promises(symbols, isa, promises);
   const Names names = name_labels(symbols, transcript.literals);
   for (Statement& statement : symbols.code) statement.text = renamed(statement.text, names);
   return std::move(symbols.code);

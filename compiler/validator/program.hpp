@@ -1,6 +1,8 @@
 // A text as the validator compares it.
 #pragma once
 
+#include <set>
+#include <string>
 #include <vector>
 
 #include "compiler/validator/statement.hpp"
@@ -12,6 +14,11 @@ namespace supersched::validator {
 /// their order, since expanding a macro renames them, and one that nothing uses is not fixed.
 using Program = std::vector<Statement>;
 
-Program link(Transcript transcript);
+/// The labels that start with kLoopLabel.
+std::set<std::string> loop_labels_in(const Transcript& transcript);
+
+/// Those of its loop labels that are not among `old_labels` are new.
+Program link(Transcript transcript, const InstructionSet& isa, const Promises& promises,
+             const std::set<std::string>& old_labels);
 
 }  // namespace supersched::validator

@@ -52,8 +52,8 @@ class Recorder {
   }
   void begin_last_pools() { at_end_ = true; }
 
-  void add_instruction(const llvm::MCInst& instruction) {
-    statements().push_back(isa_.describe(instruction, line()));
+  void add_instruction(const llvm::MCInst& instruction, const llvm::MCSubtargetInfo& features) {
+    statements().push_back(isa_.describe(instruction, features, line()));
     statements().back().source_position = position_;
     save_features();
   }
@@ -228,9 +228,9 @@ class InstructionTap final : public llvm::MCInstPrinter {
       : MCInstPrinter(*isa.syntax, *isa.opcodes, *isa.registers), recorder_(recorder) {}
 
   void printInst(const llvm::MCInst* instruction, std::uint64_t /*address*/,
-                 llvm::StringRef /*annotation*/, const llvm::MCSubtargetInfo& /*subtarget*/,
+                 llvm::StringRef /*annotation*/, const llvm::MCSubtargetInfo& features,
                  llvm::raw_ostream& /*out*/) override {
-    recorder_.add_instruction(*instruction);
+    recorder_.add_instruction(*instruction, features);
   }
   void printRegName(llvm::raw_ostream& out, llvm::MCRegister reg) const override {
     out << MRI.getName(reg);

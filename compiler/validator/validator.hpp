@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/validator/promises.hpp"
+
 namespace supersched::validator {
 
 /// How both texts are assembled.
@@ -16,10 +18,10 @@ struct Target {
   std::vector<std::string> include_folders{};  ///< Where `.include` and `.incbin` look.
 };
 
-/// What the user vouches for, and assembly does not show.
-struct Promises {
-  bool no_volatile = false;  ///< Loads may pass loads.
-};
+/// A loop whose trips overlap stands between two new labels that start so, directly after its old
+/// one. The second ends in kLoopEnd. Its inner labels start so too.
+inline constexpr std::string_view kLoopLabel = ".Lpipelined";
+inline constexpr std::string_view kLoopEnd = "_end";
 
 /// Lines of the output, counted from 1 and inclusive, that are not shown to do what the input did.
 struct Failure {

@@ -74,7 +74,7 @@ TEST_CASE("a loop's dependences keep their kind, register and distance") {
   const Operation read = reading();
   const Operation write = writing();
   std::vector<std::tuple<Index, Index, Hazard, int>> found;
-  for (const Dependence& each : loop_dependences(std::array{&read, &write}, 1)) {
+  for (const Dependence& each : register_dependences(std::array{&read, &write}, 1, true)) {
     CHECK(each.reg == 0);
     found.emplace_back(each.from, each.to, each.hazard, each.distance);
   }

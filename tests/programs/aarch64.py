@@ -1,5 +1,5 @@
 """AArch64: x20 to x22 point into memory, x23 counts trips, x24 holds a return address, and
-x16 and x17, which are not compared, hold other addresses of code."""
+x16 and x17, which are not compared, hold other addresses. x4 and x5 point far apart."""
 
 from dialect import MEMORY_BYTES, STATE_BYTES, Dialect
 
@@ -17,7 +17,7 @@ AARCH64 = Dialect(
     cpus=["cortex-a55", "cortex-a53", "cortex-a510"],
     integers=[0, 1, 2, 3, 8, 9, 10, 11, 14, 15, 18, 19],
     choices={
-        "p": ["x20", "x21", "x22"],
+        "p": ["x20", "x21", "x22", "x4", "x5"],
         "cc": ["eq", "ne", "lt", "ge", "hi", "ls", "mi", "vc"],
         "pair": ["v0.2d, v1.2d", "v1.2d, v2.2d", "v31.2d, v0.2d"],
         "branch": ["b.<cc>", "cbz <x>,", "cbnz <w>,", "tbz <x>, <i>,", "cmp <x>, <x>|b.<cc>"],
@@ -47,6 +47,14 @@ AARCH64 = Dialect(
         "stp <x>, <x>, [<p>], 8",
         "ldr <x>, [<p>, -8]!",
         "add <p>, <p>, 8",
+        "add <p>, <p>, 8",
+        "add x27, <p>, 16|str <w>, [x27, <offset>]",
+        "and x27, <x>, 24|ldr <x>, [<p>, x27]",
+        "ldursh <x>, [<p>, -<i>]",
+        "stp q<f>, q<f>, [<p>, 16]",
+        "ld3 {v0.8b-v2.8b}, [<p>], 24",
+        "fmla v<f>.4s, v<f>.4s, v<f>.s[1]",
+        "mul v<f>.8h, v<f>.8h, v2.h[5]",
         "prfm pldl1keep, [<p>]",
         "ldr q<f>, [<p>, <offset>]",
         "str d<f>, [<p>, <offset>]",
@@ -117,6 +125,12 @@ AARCH64 = Dialect(
     loops=[
         "mov x23, <trips>|.Lloop<n>:|<body>|subs x23, x23, 1|b.ne .Lloop<n>|<op>",
         "mov x23, <trips>|<n>:|<body>|sub x23, x23, 1|<op>|cbnz x23, <n>b|<op>",
+        "mov x23, <trips>|<n>:|<straight>|subs x23, x23, 1|b.gt <n>b",
+        "mov x23, <trips>|.Lloop<n>:|<straight>|sub x23, x23, 1|<straight>|cbnz x23, .Lloop<n>",
+        # These two end at a page that cannot be read, by a count and by the last word.
+        "mov x23, <trips>|ldr x26, =edge|sub x26, x26, x23, lsl 3|<n>:|ldr <x1>, [x26]|<straight>|"
+        "add x26, x26, 8|mul <x2>, <x1>, <x>|sub x23, x23, 1|cbnz x23, <n>b",
+        "ldr x26, =edge-8*<trips>|<n>:|ldr x23, [x26], 8|<straight>|cbnz x23, <n>b",
     ],
     calls=[
         "mov x24, x30|bl .Lsub<n>|mov x30, x24|b .Lon<n>|"
@@ -125,9 +139,11 @@ AARCH64 = Dialect(
     gnu_only=["movi v<f>.16b, 0xffffffffffffff80", ".loc 1 <line> 0 view .LVU<n>|<op>"],
     run=rf"""ldr x25, =\initial|{transfer("ldp", "x25")}|ldr x16, =memory+{MEMORY_BYTES // 2}
 ldp x20, x21, [x25, 160]|ldr x22, [x25, 176]|add x20, x20, x16|add x21, x21, x16|add x22, x22, x16
-cmp x0, x1|msr fpsr, xzr|msr fpcr, xzr|bl \function
+sub x4, x16, 16|sub x5, x16, 3072|cmp x0, x1|msr fpsr, xzr|msr fpcr, xzr|bl \function
 ldr x25, =state|{transfer("stp", "x25")}|stp x20, x21, [x25, 160]|stp x22, x23, [x25, 176]
 mrs x0, nzcv|mrs x1, fpsr|stp x0, x1, [x25, 192]
 mov x0, 1|mov x1, x25|mov x2, {STATE_BYTES + MEMORY_BYTES}|mov x8, 64|svc 0""",
+    guard="ldr x0, =edge|mov x1, 4096|mov x2, 0|mov x8, 226|svc 0",
+    scratch=[range(16, 144), range(192, 200), range(256 + 16 * 4, STATE_BYTES)],
     exit="mov x0, 0|mov x8, 93|svc 0",
 )

@@ -11,6 +11,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from aarch64 import AARCH64
@@ -19,6 +20,8 @@ from generator import FUNCTIONS, STATES, Generator, lines_of
 from riscv64 import RISCV64
 
 RECORD_BYTES = STATE_BYTES + MEMORY_BYTES
+PROMISES = "--no-volatile --no-alias --standard-abi"
+COUNTED = ("rewritten", "pipelined")
 
 
 class Case:
@@ -26,7 +29,7 @@ class Case:
 
     def __init__(self, dialect: Dialect, seed: int, folder: Path) -> None:
         self.machine = dialect.machine
-        self.seed = seed
+        self.scratch = dialect.scratch
         self.folder = folder / f"{self.machine}-{seed}"
         self.cpu = dialect.cpus[seed % len(dialect.cpus)]
         gnu = seed % 2 == 1
@@ -54,16 +57,27 @@ class Case:
         self.run("ld.lld-19 driver.o code.o -Tdata=0x1000000 -o program")
         return self.run(f"timeout 10 qemu-{self.machine} program")
 
-    def check(self, supersched: Path, options: str) -> int:
-        """Gives the number of rewritten regions."""
+    def seen(self, output: bytes, options: str) -> bytes:
+        """Without a promise, a caller may keep a value in any scratch register."""
+        seen = bytearray(output)
+        for start in range(0, len(seen), RECORD_BYTES) if "--standard-abi" in options else ():
+            for span in self.scratch:
+                seen[start + span.start : start + span.stop] = bytes(len(span))
+        return bytes(seen)
+
+    def check(self, supersched: Path, options: str) -> Counter[str]:
+        """Counts the regions that are rewritten, and those that are pipelined."""
         program = shlex.quote(str(supersched))
         report = self.run(f"{program} optimize in.S --cpu {self.cpu} --json -o out.S {options}")
-        output = self.output_of("out.S")
-        if output != self.expected:
-            same = [a == b for a, b in zip(output, self.expected, strict=False)] + [False]
+        output, expected = (
+            self.seen(it, options) for it in (self.output_of("out.S"), self.expected)
+        )
+        if output != expected:
+            same = [a == b for a, b in zip(output, expected, strict=False)] + [False]
             function = same.index(False) // (STATES * RECORD_BYTES)
             sys.exit(f"{self.folder.name}: f{function} does something else after {options}")
-        return sum(json.loads(line)["rewritten"] for line in report.splitlines()[:-1])
+        regions = [json.loads(line) for line in report.splitlines()[:-1]]
+        return Counter(key for region in regions for key in COUNTED if region[key])
 
 
 def main() -> None:
@@ -72,18 +86,27 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs=2, default=[0, 4], metavar=("FIRST", "END"))
     parser.add_argument("--keep", type=Path, help="the folder to leave the programs in")
     arguments = parser.parse_args()
-    rewritten = 0
+    total: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         for seed in range(*arguments.seeds):
             for dialect in (AARCH64, RISCV64):
                 case = Case(dialect, seed, arguments.keep or Path(scratch))
-                shuffle = f"--shuffle {seed}"
-                for options in ("--work-limit 200", shuffle, f"--no-volatile {shuffle}"):
-                    count = case.check(arguments.supersched.resolve(), options)
-                    if count == 0:
+                shuffle = f"--shuffle {seed} --max-growth 1000"
+                for options in (
+                    "--work-limit 200",
+                    f"--work-limit 500 {PROMISES}",
+                    shuffle,
+                    f"{shuffle} --no-volatile",
+                    f"{shuffle} {PROMISES}",
+                    f"{shuffle} --reorder-only --no-volatile",
+                ):
+                    counts = case.check(arguments.supersched.resolve(), options)
+                    if not counts:
                         sys.exit(f"{case.folder.name}: nothing is rewritten with {options}")
-                    rewritten += count
-    print(f"{rewritten} regions were rewritten, and every program does the same")
+                    total += counts
+    if not total["pipelined"]:
+        sys.exit("no loop is pipelined")
+    print("Every program does the same, with these regions:", dict(total))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,8 @@ class Dialect:
     """In a template, "|" ends a line and <name> is a random choice from `choices` or of a register.
 
     <x1> and <x2> differ and each is the same throughout its template. <n> is a number that no other
-    template has, and <body> is more code. A loop holds no loop, and a subroutine no call.
+    template has, <body> is more code, and <straight> is code without branches.
+    A loop holds no loop, and a subroutine no call.
     """
 
     machine: str
@@ -27,6 +28,8 @@ class Dialect:
     calls: list[str]
     gnu_only: list[str]
     run: str  # Loads the state at `initial`, calls `function`, and writes the state and the memory.
+    guard: str  # Makes the page at `edge` unreadable.
+    scratch: list[range]  # The bytes of the state that the standard convention does not keep.
     exit: str
 
 

@@ -8,13 +8,14 @@ from dialect import COMMON, MEMORY_BYTES, POINTER_SPREAD, STATE_BYTES, Dialect
 
 FUNCTIONS = 40
 STATES = 6  # Each function is called with so many sets of registers.
+PAGE_BYTES = 4096
 DEEPEST = 2
 POINTERS = range(20, 23)
 CHOICES = {
     "bit": ["0", "1"],
     "i": [str(i) for i in range(16)],
     "offset": ["0", "8", "16", "-8"],
-    "trips": ["1", "2", "3"],
+    "trips": ["1", "2", "3", "5", "9"],
     "line": [str(line) for line in range(1, 9)],
     "f": ["0", "1", "2", "3", "4", "31"],
 }
@@ -39,6 +40,8 @@ class Generator:
             name = match[1]
             if name == "body":
                 return self.body(depth + 1, nested)
+            if name == "straight":
+                return "|".join(self.expand("<op>") for _ in range(self.random.randint(1, 7)))
             if name in ("x", "w"):
                 return f"{name}{self.random.choice(self.registers)}"
             return own.get(name) or self.expand(self.random.choice(self.choices[name]))
@@ -51,7 +54,7 @@ class Generator:
             draw = self.random.random()
             if depth == DEEPEST or draw < 0.7:
                 parts.append(self.expand("<op>"))
-            elif draw < 0.95 or not nested:
+            elif draw < 0.9 or not nested:
                 parts.append(self.expand(self.random.choice(self.constructs), depth, nested))
             else:
                 template = self.random.choice(nested)
@@ -86,17 +89,20 @@ class Generator:
 
     def driver(self) -> str:
         """After each call it writes the registers and the memory."""
-        data = [".data", ".p2align 4", ".globl memory, far", f"state: .skip {STATE_BYTES}"]
+        data = [".data", ".p2align 4", ".globl memory, far, edge", f"state: .skip {STATE_BYTES}"]
         data.append(f"memory: {quads(self.words(MEMORY_BYTES))}")
         for k in range(STATES):
             words = self.words(STATE_BYTES)
             for pointer in POINTERS:
                 words[pointer] = self.random.randrange(0, POINTER_SPREAD, 8)
             data.append(f"initial{k}: {quads(words)}")
+        last_words = [word | 1 for word in self.words(PAGE_BYTES - 8)] + [0]
+        data.append(f".balign {PAGE_BYTES}|{quads(last_words)}|edge: .skip {PAGE_BYTES}")
         data.append(".bss|.skip 3000000|far: .skip 8")  # Too far for an `adr` to reach.
         calls = [f"run f{f}, initial{k}" for f in range(FUNCTIONS) for k in range(STATES)]
         run = f".macro run function, initial|{self.dialect.run}|.endm"
-        return lines_of(run, ".globl _start", "_start:", *calls, self.dialect.exit, *data)
+        code = [self.dialect.guard, *calls, self.dialect.exit]
+        return lines_of(run, ".globl _start", "_start:", *code, *data)
 
 
 def quads(words: list[int]) -> str:

@@ -1,5 +1,5 @@
 """RISC-V: x20 to x22 point into memory, x23 counts trips, x24 holds a return address, and t5 and
-t6, which are not compared, hold other addresses."""
+t6, which are not compared, hold other addresses. The arguments a4 and a6 point far apart."""
 
 from dialect import MEMORY_BYTES, STATE_BYTES, Dialect
 
@@ -17,7 +17,7 @@ RISCV64 = Dialect(
     cpus=["sifive-u74"],
     integers=INTEGERS,
     choices={
-        "p": ["x20", "x21", "x22"],
+        "p": ["x20", "x21", "x22", "a4", "a6"],
         "branch": ["beqz <x>,", "bltz <x>,", "bne <x>, <x>,", "bgtu <x>, <x>,", "blt <x>, <x>,"],
         "alu": ["add", "sub", "xor", "and", "or", "addw", "sll", "sltu", "mul", "mulh", "divu"],
     },
@@ -39,6 +39,9 @@ RISCV64 = Dialect(
         "sh <x>, <offset>(<p>)",
         "lw zero, 0(<p>)",
         "addi <p>, <p>, 8",
+        "addi <p>, <p>, 8",
+        "addi x27, <p>, 16|sw <x>, <offset>(x27)",
+        "andi x27, <x>, 24|add x27, x27, <p>|ld <x>, 0(x27)",
         "lla <x>, memory",
         "la <x>, memory",
         "ld <x>, memory+4096",
@@ -98,6 +101,12 @@ RISCV64 = Dialect(
     loops=[
         "li x23, <trips>|.Lloop<n>:|<body>|addi x23, x23, -1|bnez x23, .Lloop<n>|<op>",
         "li x23, <trips>|<n>:|addi x23, x23, -1|<body>|bgtz x23, <n>b|<op>",
+        "li x23, <trips>|<n>:|<straight>|addi x23, x23, -1|bnez x23, <n>b",
+        "li x23, <trips>|.Lloop<n>:|<straight>|addi x23, x23, -1|<straight>|bgtz x23, .Lloop<n>",
+        # These two end at a page that cannot be read, by its address and by the last word.
+        "lla x23, edge|addi x26, x23, -8*<trips>|<n>:|ld <x1>, 0(x26)|<straight>|"
+        "addi x26, x26, 8|mul <x2>, <x1>, <x>|bltu x26, x23, <n>b",
+        "lla x26, edge-8*<trips>|<n>:|ld x23, 0(x26)|addi x26, x26, 8|<straight>|bnez x23, <n>b",
     ],
     calls=[
         "mv x24, ra|jal .Lsub<n>|mv ra, x24|j .Lon<n>|"
@@ -105,8 +114,11 @@ RISCV64 = Dialect(
     ],
     gnu_only=[".loc 1 <line> 0 view .LVU<n>|<op>"],
     run=rf"""lla t6, \initial|{transfer("ld")}|lla t5, memory+{MEMORY_BYTES // 2}
-add x20, x20, t5|add x21, x21, t5|add x22, x22, t5|fscsr zero|call \function
+add x20, x20, t5|add x21, x21, t5|add x22, x22, t5|addi a4, t5, -16|addi a6, t5, -2048
+addi a6, a6, -1024|fscsr zero|call \function
 lla t6, state|{transfer("sd")}|frcsr t5|sd t5, 0(t6)
 li a0, 1|mv a1, t6|li a2, {STATE_BYTES + MEMORY_BYTES}|li a7, 64|ecall""",
+    guard="lla a0, edge|li a1, 4096|li a2, 0|li a7, 226|ecall",
+    scratch=[range(40, 64), range(96, 144), range(224, STATE_BYTES)],
     exit="li a0, 0|li a7, 93|ecall",
 )

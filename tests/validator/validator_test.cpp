@@ -17,7 +17,9 @@ const Target kA55{"aarch64-linux-gnu", "cortex-a55"};
 const Target kA53{"aarch64-linux-gnu", "cortex-a53"};
 const Target kSve{"aarch64-linux-gnu", "cortex-a510"};
 const Target kU74{"riscv64-linux-gnu", "sifive-u74"};
-const Promises kNoVolatile{.no_volatile = true};
+const Promises kNoVolatile{{.no_volatile = true}};
+const Promises kNoAlias{{.no_volatile = true, .exclusive = kAllArguments}};
+const Promises kStandard{{.standard_abi = true}};
 
 /// In the tests' texts, "|" ends a line.
 std::vector<Failure> failures(std::string input, std::string output, const Target& target = kA55,
@@ -104,6 +106,101 @@ TEST_CASE("accesses keep their order, but for loads that are not volatile") {
   CHECK_FALSE(may_swap("<sd a0,0(a1)><sd a2,0(a3)>ret", kU74, kNoVolatile));
   CHECK_FALSE(may_swap("<ldr x0,[x29,-8]><add sp,sp,16>ret"));
   CHECK(may_swap("<str x0,[x1]><prfm pldl1keep,[x3]>ret"));
+}
+
+TEST_CASE("accesses that cannot overlap may pass, unless they may be volatile") {
+  CHECK(may_swap("<str x0,[x1]><ldr x2,[x1,8]>ret", kA55, kNoVolatile));
+  CHECK_FALSE(may_swap("<str x0,[x1]><ldr x2,[x1,8]>ret"));
+  CHECK_FALSE(may_swap("<stp x0,x3,[x1]><ldr x2,[x1,8]>ret", kA55, kNoVolatile));
+  CHECK_FALSE(may_swap("<st2 {v0.4s,v1.4s},[x1]><ldrb w2,[x1,31]>ret", kA55, kNoVolatile));
+  CHECK(may_swap("add x4,x1,x5|<str x0,[x1,x5]><ldr x2,[x4,8]>ret", kA55, kNoVolatile));
+  CHECK_FALSE(may_swap("add x4,x1,8|<str x0,[x4]><ldr x2,[x1,8]>ret", kA55, kNoVolatile));
+  CHECK(may_swap("<sw a0,0(a1)><lw a2,4(a1)>ret", kU74, kNoVolatile));
+  CHECK_FALSE(may_swap("<sd a0,0(a1)><lw a2,4(a1)>ret", kU74, kNoVolatile));
+}
+
+TEST_CASE("different arguments differ on a promise, and a frame that no pointer reaches always") {
+  const auto swaps = [](const std::string& body, const Promises& promises) {
+    return may_swap(".globl f|f:|" + body + "ret", kA55, promises);
+  };
+  CHECK(swaps("add x3,x1,8|<str x9,[x0]><ldr x10,[x3]>", kNoAlias));
+  CHECK_FALSE(swaps("<str x9,[x0]><ldr x10,[x1]>", kNoVolatile));
+  CHECK_FALSE(swaps("cbz x2,1f|mov x1,x0|1:|<str x9,[x0]><ldr x10,[x1]>", kNoAlias));
+  CHECK_FALSE(swaps("ldr x1,[x1]|<str x9,[x0]><ldr x10,[x1]>", kNoAlias));
+  CHECK_FALSE(swaps("bl g|<str x9,[x0]><ldr x10,[x1]>", kNoAlias));
+  CHECK(swaps("sub sp,sp,16|<str x9,[sp]><ldr x10,[x1]>", kNoVolatile));
+  CHECK_FALSE(swaps("sub sp,sp,16|<str x9,[sp,16]><ldr x10,[x1]>", kNoVolatile));
+  CHECK_FALSE(
+      swaps("sub sp,sp,16|mov x3,sp|str x3,[x2]|nop|<str x9,[sp]><ldr x10,[x1]>", kNoVolatile));
+  CHECK(swaps("<str x9,[sp]><ldr x10,[x1]>", {.spills = {3}}));
+}
+
+TEST_CASE("an access may pass an increment with the offset that makes up for it") {
+  const std::string input = "ldr x0,[x1,8]|add x1,x1,16|ret";
+  CHECK(failures(input, "add x1,x1,16|ldur x0,[x1,-8]|ret").empty());
+  CHECK_FALSE(failures(input, "add x1,x1,16|ldr x0,[x1,8]|ret").empty());
+  CHECK_FALSE(failures(input, "add x1,x1,16|ldur w0,[x1,-8]|ret").empty());
+  CHECK_FALSE(
+      failures("ldr x0,[x1,8]|add w1,w1,16|ret", "add w1,w1,16|ldur x0,[x1,-8]|ret").empty());
+}
+
+TEST_CASE("the standard convention frees scratch registers, and no others") {
+  const auto may_use = [](const std::string& reg, const std::string& end,
+                          const Promises& promises) {
+    const auto text = [&](const std::string& it) {
+      return fmt::format(".globl f|f:|ldr {0},[x0]|str {0},[x0,8]|{1}|", it, end);
+    };
+    return failures(text("x9"), text(reg), kA55, promises).empty();
+  };
+  CHECK(may_use("x10", "ret", kStandard));
+  CHECK(may_use("x10", "bl g|ret", kStandard));
+  CHECK_FALSE(may_use("x10", "ret", {}));
+  for (const char* kept : {"x1", "x18", "x19"}) CHECK_FALSE(may_use(kept, "ret", kStandard));
+  for (const char* end : {"bl g|add x0,x10,1|ret", "bl __helper|ret", "bl 1f|1:|ret", "br x3"}) {
+    CHECK_FALSE_MESSAGE(may_use("x10", end, kStandard), end);
+  }
+  CHECK_FALSE(may_use("x5", "b g", kStandard));
+  CHECK_FALSE(may_use("x10", "ret", {{.standard_abi = true, .reserved = 1 << 10}}));
+  CHECK_FALSE(failures("ld2 {v0.4s,v1.4s},[x0]|str q0,[x1]|movi v0.4s,0|movi v1.4s,0|ret",
+                       "ld2 {v31.4s,v0.4s},[x0]|str q0,[x1]|movi v0.4s,0|movi v1.4s,0|ret", kA55,
+                       kStandard)
+                  .empty());
+}
+
+TEST_CASE("a loop whose trips overlap must be right for every trip count") {
+  const std::string input =
+      ".globl f|f:|1:|ldr x9,[x1],8|add x10,x9,x3|str x10,[x0],8|subs x2,x2,1|b.ne 1b|ret|";
+  const std::string right =
+      ".globl f|f:|1:|.Lpipelined1:|ldr x9,[x1],8|subs x2,x2,1|b.eq .Lpipelined1_epilogue1|"
+      ".Lpipelined1_kernel:|add x10,x9,x3|ldr x9,[x1],8|subs x2,x2,1|str x10,[x0],8|b.ne "
+      ".Lpipelined1_kernel|"
+      ".Lpipelined1_epilogue1:|add x10,x9,x3|str x10,[x0],8|.Lpipelined1_end:|ret|";
+  CHECK(failures(input, right, kA55, kNoAlias).empty());
+  CHECK_FALSE(failures(input, right, kA55, kNoVolatile).empty());
+  for (const auto& [old, fault] : std::vector<std::pair<std::string, std::string>>{
+           {"b.eq .Lpipelined1_epilogue1|", ""},
+           {"b.eq", "b.ne"},
+           {"b.eq .Lpipelined1_epilogue1", "b.eq .Lpipelined1_end"},
+           {"b.ne .Lpipelined1_kernel", "b.gt .Lpipelined1_kernel"},
+           {"b.ne .Lpipelined1_kernel", "b.ne .Lpipelined1"},
+           {"add x10,x9,x3|ldr x9,[x1],8", "ldr x9,[x1],8|add x10,x9,x3"},
+           {"subs x2,x2,1|b.eq", "ldr xzr,[x1]|subs x2,x2,1|b.eq"},
+           {"str x10,[x0],8|.Lpipelined1_end", ".Lpipelined1_end"},
+           {".Lpipelined1_end:", "add x11,x9,x3|.Lpipelined1_end:"}}) {
+    std::string wrong = right;
+    wrong.replace(wrong.find(old), old.size(), fault);
+    CHECK_FALSE_MESSAGE(failures(input, wrong, kA55, kNoAlias).empty(), wrong);
+  }
+}
+
+TEST_CASE("a kernel that is right only in its first round is found") {
+  const auto loop = [](const std::string& kernel) {
+    return ".globl f|f:|1:|.Lpipelined1:|mov x9,x3|.Lpipelined1_kernel:|" + kernel +
+           "|subs x2,x2,1|b.ne .Lpipelined1_kernel|.Lpipelined1_end:|ret|";
+  };
+  const std::string input = ".globl f|f:|1:|add x0,x0,x3|subs x2,x2,1|b.ne 1b|ret|";
+  CHECK(failures(input, loop("add x0,x0,x9"), kA55, kStandard).empty());
+  CHECK_FALSE(failures(input, loop("add x0,x0,x9|add x9,x9,1"), kA55, kStandard).empty());
 }
 
 TEST_CASE("a constant may be loaded at any time") {

@@ -1,6 +1,7 @@
 #include "workflows/assembly/source_file.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <map>
 
@@ -8,6 +9,8 @@
 
 #include "compiler/assembly/barriers.hpp"
 #include "compiler/assembly/branch_counts.hpp"
+#include "compiler/assembly/corrections.hpp"
+#include "compiler/assembly/pointer_origins.hpp"
 #include "formats/record.hpp"
 #include "models/input_error.hpp"
 #include "workflows/exit_policy.hpp"
@@ -17,6 +20,8 @@ namespace supersched::assembly {
 namespace {
 
 constexpr std::ptrdiff_t kShortestSharedRun = 8;
+/// Deeper nests mostly have short trips, or are no true nests.
+constexpr int kDeepestWeighed = 3;
 
 void weigh_region(CodeRegion& region, const Listing& listing, const BranchCounts& counts,
                   double exit_policy) {
@@ -31,7 +36,21 @@ void weigh_region(CodeRegion& region, const Listing& listing, const BranchCounts
   // The first branch runs each time that the region is entered.
   const auto first =
       count_at(chances.empty() ? region.statements.back() : region.side_exits.front());
-  if (first != counts.end()) region.block.frequency = first->second.taken + first->second.not_taken;
+  if (first != counts.end()) {
+    const auto [taken, not_taken] = first->second;
+    region.block.frequency = taken + not_taken;
+    if (region.is_loop()) region.trips = (taken + not_taken) / std::max(not_taken, 1.0);
+  }
+  region.runs = counts.empty()
+                    ? std::pow(kUsualTrips, std::min(region.loop_depth(), kDeepestWeighed))
+                    : region.block.frequency;
+}
+
+/// Then stores keep their order with every access.
+void forget_addresses(Listing& listing) {
+  for (Statement& statement : listing.statements) {
+    for (Operation& it : statement.operations) it.memory.size = 0;
+  }
 }
 
 template <class Read>
@@ -51,14 +70,22 @@ std::string spoken_name(Barrier barrier) {
 
 }  // namespace
 
-SourceFile::SourceFile(const std::string& path, const Decoder& decoder,
-                       const SourceOptions& options)
+SourceFile::SourceFile(const std::string& path, Decoder& decoder, const SourceOptions& options)
     : listing(naming_file(path, [&] { return Listing(path, decoder, options.preprocessor); })) {
-  apply_safety_rules(listing, options.regions.no_volatile);
+  if (!options.machine.empty())
+    apply_corrections(read_corrections(options.machine, decoder.machine), listing);
+  listing.promises.by_default = {
+      .no_volatile = options.no_volatile,
+      .standard_abi = options.standard_abi,
+      .exclusive = options.no_alias ? validator::kAllArguments : std::uint8_t{0}};
+  if (options.add_promises) options.add_promises(listing);
+  apply_safety_rules(listing);
+  options.reorder_only && !options.no_alias ? forget_addresses(listing) : trace_pointers(listing);
   const std::string group(Record{.file = path}.default_group());
   regions = naming_file(path, [&] { return form_regions(listing, group, options.regions); });
   BranchCounts counts;
   if (!options.branch_counts.empty()) counts = read_branch_counts(options.branch_counts, listing);
+  has_counts = !counts.empty();
   for (CodeRegion& region : regions) weigh_region(region, listing, counts, options.exit_policy);
   for (const FunctionRange& function : listing.functions) {
     if (!options.regions.includes(function)) continue;
@@ -67,6 +94,12 @@ SourceFile::SourceFile(const std::string& path, const Decoder& decoder,
         barriers.push_back(&listing.statements[k]);
     }
   }
+}
+
+Index SourceFile::instruction_count() const {
+  Index count = 0;
+  for (const Statement& it : listing.statements) count += count_of(it.operations);
+  return count;
 }
 
 std::string describe_barriers(const SourceFile& source) {

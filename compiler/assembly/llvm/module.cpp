@@ -2,10 +2,18 @@
 // caches what it learns by opcode, and loses a register wherever the first instance had xzr or x0.
 #include <algorithm>
 
+#include <llvm/MC/MCInstBuilder.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include "compiler/assembly/llvm/cpu_model.hpp"
 #include "compiler/assembly/llvm/reader.hpp"
+#include "compiler/assembly/llvm/register_numbers.hpp"
+#include "compiler/assembly/spelling.hpp"
+
+// LLVM's library has this function, but does not install its header.
+namespace llvm::RISCVRVC {  // NOLINT(readability-identifier-naming)
+bool uncompress(MCInst& whole, const MCInst& compressed, const MCSubtargetInfo& features);
+}
 
 namespace supersched::assembly {
 namespace {
@@ -20,15 +28,15 @@ class LlvmDecoder final : public Decoder {
       : cpu_(std::move(cpu)),
         llvm_(cpu_),
         model_(*llvm_.subtarget),
-        integer_(llvm_.registers->getNumRegs()) {
-    for (const llvm::MCRegisterClass& kind : llvm_.registers->regclasses()) {
-      if (!llvm::StringRef(llvm_.registers->getRegClassName(&kind)).starts_with("GPR")) continue;
-      for (const llvm::MCPhysReg reg : kind) integer_[reg] = 1;
+        numbers_(*llvm_.registers, cpu_.architecture == Architecture::kAArch64) {
+    machine = model_.machine;
+    for (unsigned reg = 1; reg < llvm_.registers->getNumRegs(); ++reg) {
+      if (llvm::StringRef(llvm_.registers->getName(reg)) == "NZCV")
+        flags = numbers_.parts_of(reg)[0];
     }
   }
 
   [[nodiscard]] const Cpu& cpu() const override { return cpu_; }
-  [[nodiscard]] const Machine& machine() const override { return model_.machine; }
 
   [[nodiscard]] bool has_feature(std::string_view name) const override {
     return std::ranges::any_of(llvm_.subtarget->getAllProcessorFeatures(), [&](const auto& known) {
@@ -36,19 +44,13 @@ class LlvmDecoder final : public Decoder {
     });
   }
 
-  [[nodiscard]] Register register_count() const override {
-    return static_cast<Register>(llvm_.registers->getNumRegUnits());
-  }
-
-  [[nodiscard]] Register register_named(std::string_view name) const override {
-    unsigned reg = 1;
-    while (name != llvm_.registers->getName(reg)) ++reg;
-    return parts_of(reg).front();
-  }
+  [[nodiscard]] Register register_count() const override { return numbers_.count(); }
 
   [[nodiscard]] Source read(const Text& text) const override {
     return read_source(llvm_, text, [this](const auto& instruction, const auto& features) {
-      return describe(instruction, features);
+      llvm::MCInst whole;
+      const bool compressed = !is_arm() && llvm::RISCVRVC::uncompress(whole, instruction, features);
+      return describe(compressed ? whole : instruction, features);
     });
   }
 
@@ -61,10 +63,11 @@ class LlvmDecoder final : public Decoder {
     for (const Operand& written : from.encoding.operands) {
       if (written.kind != Operand::Kind::kDef) continue;
       const auto [cycles, source] = write_timing(from, def++);
-      if (!llvm::is_contained(parts_of(written.value), reg)) continue;
+      if (!llvm::is_contained(numbers_.parts_of(written.value), reg)) continue;
       unsigned position = 0;
       for (const Operand& each : to.encoding.operands) {
-        if (each.kind == Operand::Kind::kUse && llvm::is_contained(parts_of(each.value), reg)) {
+        if (each.kind == Operand::Kind::kUse &&
+            llvm::is_contained(numbers_.parts_of(each.value), reg)) {
           most =
               std::max(most, cycles - llvm_.subtarget->getReadAdvanceCycles(
                                           &class_at(to.encoding.timing_class), position, source));
@@ -75,20 +78,51 @@ class LlvmDecoder final : public Decoder {
     return most;
   }
 
+  [[nodiscard]] Operation respelled(const Operation& operation, const OperandShifts& shifts,
+                                    std::int64_t offset_change) const override {
+    llvm::MCInstBuilder built(operation.encoding.opcode);
+    const auto slots = llvm_.instructions->get(operation.encoding.opcode).operands();
+    for (std::size_t k = 0; k < slots.size(); ++k) {
+      const Operand& each = operation.encoding.operands[k];
+      if (each.first != kNoRegister) {
+        built.addReg(numbers_.renamed(each, slots[k].RegClass, shifts.at(k)));
+      } else {
+        is_register(each) ? built.addReg(each.value) : built.addImm(each.value);
+      }
+    }
+    Operation result = describe(built, *llvm_.subtarget);
+    std::string text = std::move(result.instruction.op);
+    result.instruction = operation.instruction;  // It may have the user's corrections.
+    result.instruction.op = std::move(text);
+    result.statement = operation.statement;
+    if (offset_change != 0) {
+      const std::int64_t offset = result.memory.address.value().constant += offset_change;
+      result.instruction.op = with_offset(result, offset, cpu_.architecture);
+    }
+    return result;
+  }
+
+  [[nodiscard]] Operation copy(Register from, Register to) const override {
+    const std::array<std::string_view, 2> forms =
+        is_arm()           ? std::array<std::string_view, 2>{"mov x1, x2", "mov v1.16b, v2.16b"}
+        : has_feature("d") ? std::array<std::string_view, 2>{"mv x1, x2", "fmv.d f1, f2"}
+                           : std::array<std::string_view, 2>{"mv x1, x2", "fmv.s f1, f2"};
+    std::optional<Operation>& known = copies_.at(from / kFileSize);
+    if (!known) {
+      const std::string text = std::string(forms.at(from / kFileSize)) + '\n';
+      known = read({text}).statements.at(0).operations.at(0);
+      known->statement = kAbsent;
+    }
+    OperandShifts shifts{};
+    for (std::size_t k = 0; const Operand& each : known->encoding.operands) {
+      shifts.at(k++) = (each.kind == Operand::Kind::kDef ? to : from) - each.first;
+    }
+    return respelled(*known, shifts, 0);
+  }
+
  private:
   [[nodiscard]] const llvm::MCSchedClassDesc& class_at(unsigned number) const {
     return *llvm_.subtarget->getSchedModel().getSchedClassDesc(number);
-  }
-
-  /// A constant register has none.
-  [[nodiscard]] llvm::SmallVector<Register, 4> parts_of(std::int64_t number) const {
-    const auto reg = static_cast<unsigned>(number);
-    llvm::SmallVector<Register, 4> parts;
-    if (reg == 0 || llvm_.registers->isConstant(reg)) return parts;
-    for (const auto part : llvm_.registers->regunits(reg)) {
-      parts.push_back(static_cast<Register>(part));
-    }
-    return parts;
   }
 
   /// The latency of a result, and the number by which LLVM's table of forwarding knows it.
@@ -96,7 +130,11 @@ class LlvmDecoder final : public Decoder {
     const llvm::MCSchedClassDesc& timing = class_at(it.encoding.timing_class);
     if (def >= timing.NumWriteLatencyEntries) return {it.instruction.latency, 0};
     const llvm::MCWriteLatencyEntry& entry = *llvm_.subtarget->getWriteLatencyEntry(&timing, def);
-    return {entry.Cycles, entry.WriteResourceID};
+    // A user's correction is of the last results, and a written-back address still comes early.
+    const Cycle last = llvm::MCSchedModel::computeInstrLatency(*llvm_.subtarget, timing);
+    const Cycle corrected = it.instruction.latency;
+    return {entry.Cycles < last ? std::min<Cycle>(entry.Cycles, corrected) : corrected,
+            entry.WriteResourceID};
   }
 
   [[nodiscard]] Operation describe(const llvm::MCInst& instruction,
@@ -120,8 +158,10 @@ class LlvmDecoder final : public Decoder {
     if (instruction.getNumOperands() != opcode.getNumOperands()) return operation;
     add_operands(operation, instruction, opcode);
     add_flow(operation, instruction, opcode);
+    // A linker may count on the registers of what names a symbol.
+    operation.is_rigid |= operation.encoding.has_symbol() && operation.flow != Flow::kConditional;
     add_timing(operation, instruction, opcode);
-    if (operation.accesses_memory()) add_address(operation);
+    read_spelling(operation, cpu_.architecture);
     if (operation.accesses_memory()) operation.instruction.type = InstructionType::kMemory;
     if (operation.transfers_control()) operation.instruction.type = InstructionType::kBranch;
     // Floating-point and vector instructions raise flags, or trap where their unit is switched off.
@@ -143,7 +183,7 @@ class LlvmDecoder final : public Decoder {
       }
       operands.push_back(
           {operands.size() < opcode.getNumDefs() ? Kind::kDef : Kind::kUse, each.getReg()});
-      if (integer_[each.getReg()] == 0) operation.instruction.type = InstructionType::kFloat;
+      if (!numbers_.is_integer(each.getReg())) operation.instruction.type = InstructionType::kFloat;
     }
     for (const llvm::MCPhysReg reg : opcode.implicit_defs()) operands.push_back({Kind::kDef, reg});
     for (const llvm::MCPhysReg reg : opcode.implicit_uses()) operands.push_back({Kind::kUse, reg});
@@ -151,11 +191,30 @@ class LlvmDecoder final : public Decoder {
     if (llvm_.instructions->getName(instruction.getOpcode()) == "FMOVXDHighr") {
       operands.push_back({Kind::kUse, operands.front().value});
     }
+    operation.is_rigid = !locate_operands(operands, opcode);
     for (const Operand& operand : operands) {
       if (!is_register(operand)) continue;
       llvm::append_range(operand.kind == Kind::kDef ? operation.defs : operation.uses,
-                         parts_of(operand.value));
+                         numbers_.parts_of(operand.value));
     }
+  }
+
+  /// Returns false unless all the numbered registers can be renamed.
+  bool locate_operands(std::vector<Operand>& operands, const llvm::MCInstrDesc& opcode) const {
+    const auto slots = opcode.operands();
+    bool all = slots.size() <= kMostOperands;
+    for (unsigned k = 0; k < operands.size(); ++k) {
+      if (!is_register(operands[k])) continue;
+      all &= numbers_.locate(operands[k], k < slots.size() ? slots[k].RegClass : -1);
+      const int def = opcode.getOperandConstraint(k, llvm::MCOI::TIED_TO);
+      if (def >= 0) operands[def].is_tied = true;
+    }
+    // Such a result must differ from the sources. A written-back address does, as it is one of
+    // them.
+    for (unsigned k = 0; k < opcode.getNumDefs(); ++k) {
+      all &= operands[k].is_tied || opcode.getOperandConstraint(k, llvm::MCOI::EARLY_CLOBBER) < 0;
+    }
+    return all;
   }
 
   /// RISC-V's `ret` and `jr` carry no flag, and its jumps look like calls: the analysis knows them.
@@ -198,37 +257,16 @@ class LlvmDecoder final : public Decoder {
     for (const Operand& each : operation.encoding.operands) {
       if (each.kind != Operand::Kind::kDef) continue;
       const Cycle cycles = write_timing(operation, def++).first;
-      if (!parts_of(each.value).empty()) first = std::min(first, cycles);
+      if (!numbers_.parts_of(each.value).empty()) first = std::min(first, cycles);
     }
     if (first < latency) operation.instruction.first_write = first;
-  }
-
-  /// The tables do not say which operands make the address, or how the offset is scaled. The
-  /// printed form does: `[x0, #16]` or `16(a0)`.
-  void add_address(Operation& operation) const {
-    const auto [before, inside] =
-        llvm::StringRef(operation.instruction.op).rsplit(is_arm() ? '[' : '(');
-    const auto [base, index] = inside.split(is_arm() ? ']' : ')').first.split(", ");
-    for (const Operand& each : operation.encoding.operands) {
-      if (each.kind != Operand::Kind::kUse || parts_of(each.value).empty()) continue;
-      std::string name;
-      llvm::raw_string_ostream stream(name);
-      llvm_.printer->printRegName(stream, static_cast<unsigned>(each.value));
-      if (name == base) operation.memory.base = parts_of(each.value).front();
-    }
-    const llvm::StringRef digits = !is_arm()       ? before.rsplit(' ').second
-                                   : index.empty() ? "0"
-                                                   : index.ltrim('#');
-    std::int64_t offset = 0;
-    if (operation.memory.base != kNoRegister && !digits.getAsInteger(0, offset)) {
-      operation.memory.offset = offset;
-    }
   }
 
   Cpu cpu_;
   LlvmTarget llvm_;
   CpuModel model_;
-  std::vector<char> integer_;  // It has an entry for each of LLVM's registers.
+  RegisterNumbers numbers_;
+  mutable std::array<std::optional<Operation>, 2> copies_;  // Each file's is read on first use.
 };
 
 std::unique_ptr<Decoder> open_llvm_decoder(Cpu cpu, std::span<const std::string> extensions) {

@@ -18,9 +18,11 @@ std::string cpu_of(std::string_view file) {
 /// Builds the case with a driver, as written, optimized and shuffled, and compares what each prints
 /// under qemu. A case is NAME.ARCHITECTURE.EXTENSION, and its comments may give flags.
 void check_runs_the_same(const std::string& folder, const std::string& file,
-                         const std::string& driver, const std::string& arguments = "") {
+                         const std::string& driver, const std::string& arguments = "",
+                         const std::string& promises = "") {
   const Sandbox box;
-  const Run run = box.run(fmt::format(R"sh(set -e
+  const Run run =
+      box.run(fmt::format(R"sh(set -e
     cp {0}{1}/* . && ln -s "$(type -p ld.lld-19)" ld.lld
     file={2}; target=$(cut -d. -f2 <<<$file)
     flags() {{ sed -n "s|^// $1: ||p" {2}; }}
@@ -34,10 +36,10 @@ void check_runs_the_same(const std::string& folder, const std::string& file,
     fi
     output $file > right && test -s right
     for options in --work-limit=2000 --shuffle=1; do
-      supersched optimize $file --cpu {4} $options -o out.${{file##*.}} --overwrite
+      supersched optimize $file --cpu {4} {6} $options -o out.${{file##*.}} --overwrite
       output out.${{file##*.}} | cmp - right
     done)sh",
-                                      kCaseFolder, folder, file, driver, cpu_of(file), arguments));
+                          kCaseFolder, folder, file, driver, cpu_of(file), arguments, promises));
   CHECK_MESSAGE(run.status == 0, file, ": ", run.out, run.err);
 }
 
@@ -75,16 +77,19 @@ TEST_CASE("hand-written kernels are read as written, with each loop one region a
     CHECK(std::ranges::count(report, loop_size, [](const nlohmann::json& line) {
             return line.value("instructions", 0);
           }) == 1);
-    check_runs_the_same("kernels", file, "harness.c", "1 2 5");
+    check_runs_the_same("kernels", file, "harness.c", "1 2 3 4 5 6 7 8 9",
+                        "--no-volatile --no-alias --standard-abi");
   }
 }
 
 TEST_CASE("a loop keeps its order if the best one for its region would make it slower") {
   for (const char* file : {"speed/slower_loop.aarch64.s", "speed/slower_loop.riscv64.s"}) {
-    const nlohmann::json loop = report_on(file)[0];
+    const nlohmann::json loop = report_on(file, "--reorder-only")[0];
     CHECK(loop["rewritten"] == false);
     CHECK(loop["after"] == loop["before"]);
     CHECK(loop["kept"] == "its loop would be slower");
+    const nlohmann::json steady = report_on(file)[0];
+    CHECK(steady["after"] <= steady["before"]);
   }
   const nlohmann::json loop = report_on("speed/disjoint.aarch64.s", "--no-volatile")[0];
   CHECK(loop["after"] < loop["before"]);

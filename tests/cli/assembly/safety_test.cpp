@@ -25,7 +25,7 @@ Orders legal_orders(const std::string& snippet, const std::string& options = "--
   boost::replace_all(text, "{", riscv ? "# {" : "// {");
   const Sandbox box;
   box.write("in.s", text);
-  const Run run = box.run("supersched optimize in.s --shuffle 1 -o - " + options);
+  const Run run = box.run("supersched optimize in.s --shuffle 1 --max-growth 0 -o - " + options);
   REQUIRE_MESSAGE(run.status == 0, run.err);
   Orders orders;
   std::string order;
