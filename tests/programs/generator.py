@@ -26,7 +26,9 @@ class Generator:
         self.dialect = dialect
         self.random = random.Random(seed)
         self.numbers = itertools.count(10)  # Macros use the labels below it.
-        self.choices = CHOICES | dialect.choices | {"op": dialect.instructions}
+        # A computed jump may land between the instructions of a sequence, so <op> is never one.
+        single = [it for it in dialect.instructions if "|" not in it]
+        self.choices = CHOICES | dialect.choices | {"op": single, "ops": dialect.instructions}
         self.constructs = dialect.constructs + COMMON + dialect.gnu_only * gnu
         self.registers: list[int] = []
 
@@ -41,7 +43,7 @@ class Generator:
             if name == "body":
                 return self.body(depth + 1, nested)
             if name == "straight":
-                return "|".join(self.expand("<op>") for _ in range(self.random.randint(1, 7)))
+                return "|".join(self.expand("<ops>") for _ in range(self.random.randint(1, 7)))
             if name in ("x", "w"):
                 return f"{name}{self.random.choice(self.registers)}"
             return own.get(name) or self.expand(self.random.choice(self.choices[name]))
@@ -53,7 +55,7 @@ class Generator:
         for _ in range(self.random.randint(2, 16 >> depth)):
             draw = self.random.random()
             if depth == DEEPEST or draw < 0.7:
-                parts.append(self.expand("<op>"))
+                parts.append(self.expand("<ops>"))
             elif draw < 0.9 or not nested:
                 parts.append(self.expand(self.random.choice(self.constructs), depth, nested))
             else:
