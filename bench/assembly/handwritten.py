@@ -3,9 +3,9 @@
 
 SOURCES is a folder in which `apt-get source dav1d x264 openblas libgcrypt20` has run. A file counts
 if clang assembles it to some instructions. It is accepted if `optimize` succeeds without a word on
-standard error, and clang assembles the output to as many. Then x264's own test, checkasm, is built
-from the output and run under qemu. It exits 1 if that fails, if under 98% of the files are
-accepted, or if 1% of their instructions are unparsed.
+standard error, and clang assembles the output to as many, and those that it reports as added. Then
+x264's own test, checkasm, is built from the output and run under qemu. It exits 1 if that fails, if
+under 98% of the files are accepted, or if 1% of their instructions are unparsed.
 """
 
 import argparse
@@ -101,13 +101,15 @@ def measure(name: str, arguments: argparse.Namespace) -> Counter[str]:
         done = run(arguments.supersched, "optimize", file, *options)
         if done.returncode != 0 or done.stderr:
             print(f"{file}: {done.stderr.strip()}")
-        elif assembled(output, [f"-mcpu={cpu}"], output.with_suffix(".o")) != count:
-            print(f"{output} does not assemble to {count} instructions")
+            continue
+        *regions, totals = map(json.loads, done.stdout.splitlines())
+        expected = count + totals["growth"]
+        if assembled(output, [f"-mcpu={cpu}"], output.with_suffix(".o")) != expected:
+            print(f"{output} does not assemble to {expected} instructions")
         else:
-            *regions, totals = map(json.loads, done.stdout.splitlines())
             tally.update(accepted=1, instructions=count)
             tally.update(unparsed=totals["barriers"].get("unparsed", 0))
-            tally.update(rewritten=sum(region["rewritten"] for region in regions))
+            tally.update(key for it in regions for key in ("rewritten", "pipelined") if it[key])
     return tally
 
 
@@ -144,7 +146,7 @@ def main() -> int:
         print(
             f"{name}: {tally['accepted']} of {tally['files']} files accepted, {tally['unparsed']} "
             f"of {tally['instructions']} instructions unparsed, {tally['rewritten']} regions "
-            "rewritten",
+            f"rewritten, {tally['pipelined']} pipelined",
             flush=True,
         )
     passed = total["accepted"] >= 0.98 * total["files"]

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "compiler/assembly/corrections.hpp"
 #include "formats/output_file.hpp"
 #include "models/input_error.hpp"
 #include "workflows/launcher/compiler_facts.hpp"
@@ -75,6 +76,11 @@ int compile(const CompilerCall& call, const std::string& source, const LaunchOpt
   } catch (const InputError& error) {
     give_up(error);
     return run_compiler({call.assembles ? "-c" : "-S"});
+  }
+
+  // A fault in the user's own file fails the build.
+  if (Machine machine = decoder->machine; !options.source.machine.empty()) {
+    read_corrections(options.source.machine, machine);
   }
 
   // The compiler names its other files, and the target of the dependencies, after the real output.

@@ -138,6 +138,8 @@ TEST_CASE("cc leaves dependency files, diagnostics, statuses and other stages as
   }
   CHECK(box.run("supersched cc no-such-compiler -c scale.c").status == 2);
   CHECK(box.run("supersched cc --cpu pentium clang-19 -c scale.c").status == 2);
+  CHECK(box.run("supersched cc --cpu cortex-a55 --machine none.json clang-19 -O2 -c scale.c")
+            .status == 2);
   const Run other = box.run(
       "supersched cc clang-19 --target=aarch64 -mcpu=cortex-a76 -O2 -c scale.c && ls scale.o");
   CHECK(other.status == 0);
