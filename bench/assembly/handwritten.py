@@ -65,11 +65,11 @@ def run(*command: object, folder: Path | None = None) -> subprocess.CompletedPro
 
 
 def assembled(source: Path, flags: list[str], target: Path) -> int:
-    """The number of instructions, or 0 if clang refuses the file."""
+    """The instructions but for nop, which also fills alignments, or 0 if clang refuses the file."""
     if run(*CLANG, *flags, source, "-o", target).returncode != 0:
         return 0
     listing = run("llvm-objdump-19", "-d", "--no-show-raw-insn", "--mattr=+all", target).stdout
-    return len(re.findall(r"^ +[0-9a-f]+: +\t[a-z]", listing, re.MULTILINE))
+    return len(re.findall(r"^ +[0-9a-f]+: +\t(?!nop)[a-z]", listing, re.MULTILINE))
 
 
 def blas_flags(file: Path) -> list[str]:

@@ -95,7 +95,7 @@ def build_timer(work: Path) -> None:
 def source_of(program: Program, work: Path) -> Path:
     folder = work / "src" / program.package
     if not folder.exists():
-        apt = f"apt-get -qq -o Dir::Etc::SourceList=/dev/null"
+        apt = "apt-get -qq -o Dir::Etc::SourceList=/dev/null"
         apt += f" -o Dir::Etc::SourceParts={work}/apt -o Dir::State::Lists={work}/apt/lists"
         sh(
             "mkdir -p apt/lists/partial src download; sed 's/^Types: deb$/Types: deb-src/' "
