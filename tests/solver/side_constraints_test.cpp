@@ -48,7 +48,7 @@ TEST_CASE("under side constraints the solver and each engine equal an exhaustive
   int infeasible = 0;
   int inexact_options = 0;
   int dearer = 0;
-  for (unsigned seed = 0; seed < 1400; ++seed) {
+  for (unsigned seed = 0; seed < 1750; ++seed) {
     const Case c = constrained_case(seed, {.fewest = 2, .most = 7, .pin_chance = 0.25});
     INFO(seed, as_files(c));
     const std::optional<double> optimum = exhaustive_optimum(c.block, c.machine);
