@@ -45,6 +45,8 @@ class OptimizeCommand final : public Command {
     const auto decoder = assembly::open_decoder(arguments_.cpu);
     const assembly::SourceFile source(arguments_.file, *decoder, arguments_.source);
     arguments_.require_safe_outputs(source);
+    for (const std::string& pattern : source.unmatched)
+      complain(fmt::format("the correction {:?} matches no instruction", pattern));
     assembly::OptimizeOptions options{.reorder_only = arguments_.source.reorder_only,
                                       .growth = growth_of(source)};
     auto results = shuffle_seed_ ? assembly::shuffle_regions(source, options, *shuffle_seed_)

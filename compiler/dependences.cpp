@@ -109,13 +109,14 @@ std::vector<Dependence> register_dependences(std::span<const Operation* const> p
   // The second of two trips has all that any later one has.
   const Index size = count_of(path);
   const Index start = repeats ? size : 0;
+  const auto in_trip = [&](Index i) { return i < size ? i : i - size; };
   DependenceBuilder builder(register_count);
-  for (Index i = 0; i < start + size; ++i) builder.add_registers(i, *path[i % size]);
+  for (Index i = 0; i < start + size; ++i) builder.add_registers(i, *path[in_trip(i)]);
   std::vector<Dependence> found;
   for (const Dependence& each : std::move(builder).take()) {
     if (each.to < start) continue;
     found.push_back(
-        {each.from % size, each.to - start, each.hazard, each.reg, each.from < start ? 1 : 0});
+        {in_trip(each.from), in_trip(each.to), each.hazard, each.reg, each.from < start ? 1 : 0});
   }
   return found;
 }

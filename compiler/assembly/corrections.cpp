@@ -1,5 +1,6 @@
 #include "compiler/assembly/corrections.hpp"
 
+#include <boost/algorithm/string/trim_all.hpp>
 #include <fnmatch.h>
 #include <nlohmann/json.hpp>
 
@@ -16,7 +17,7 @@ using Document = nlohmann::ordered_json;
 Correction read_correction(Json entry, Document& machine) {
   const JsonObject fields(entry, {"match", "class", "latency", "uses", "micro_ops", "begins_group",
                                   "ends_group", "out_of_order"});
-  Correction correction{std::string(fields.at("match").text())};
+  Correction correction{boost::trim_all_copy(std::string(fields.at("match").text()))};
   if (const auto name = fields.find("class")) correction.class_name = name->text();
   if (const auto latency = fields.find("latency")) {
     correction.latency = latency->integer();
@@ -70,12 +71,15 @@ std::vector<Correction> read_corrections(const std::string& path, Machine& machi
   return corrections;
 }
 
-void apply_corrections(std::span<const Correction> corrections, Listing& listing) {
+std::set<std::string> apply_corrections(std::span<const Correction> corrections, Listing& listing) {
+  std::set<std::string> unmatched;
+  for (const Correction& each : corrections) unmatched.insert(each.pattern);
   for (Statement& statement : listing.statements) {
     for (Operation& it : statement.operations) {
       std::optional<Cycle> latency;
       for (const Correction& each : corrections) {
         if (!matches(each.pattern, it)) continue;
+        unmatched.erase(each.pattern);
         if (!each.class_name.empty()) it.instruction.class_name = each.class_name;
         if (each.latency) latency = each.latency;
       }
@@ -86,6 +90,7 @@ void apply_corrections(std::span<const Correction> corrections, Listing& listing
       it.may_trap = it.may_trap || known.needs.out_of_order;
     }
   }
+  return unmatched;
 }
 
 }  // namespace supersched::assembly

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,7 @@ std::vector<Correction> read_corrections(const std::string& path, Machine& machi
 
 /// Every correction that matches an operation applies, in their order. So do the classes'
 /// latencies.
-void apply_corrections(std::span<const Correction> corrections, Listing& listing);
+/// Gives the patterns that match nothing.
+std::set<std::string> apply_corrections(std::span<const Correction> corrections, Listing& listing);
 
 }  // namespace supersched::assembly

@@ -11,7 +11,7 @@ struct RegionCode {
   /// Those that the registers as written give, within a trip and over this many. They include the
   /// order of accesses, and what keeps an operation on its side of a branch.
   [[nodiscard]] std::vector<Dependence> dependences(int trips = 1) const;
-  [[nodiscard]] Cycle latency(const Dependence& dependence) const;
+  [[nodiscard]] Cycle latency(const Dependence& it) const;
   /// The block of one trip.
   [[nodiscard]] Block to_block(std::span<const Dependence> dependences) const;
 

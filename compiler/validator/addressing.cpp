@@ -38,10 +38,10 @@ struct AccessForm {
 };
 
 AccessForm parse_access(StringRef opcode) {
-  static const llvm::Regex kSingle(
+  static const llvm::Regex single(
       "^(LD|ST)U?R(BB|HH|SB[WX]|SH[WX]|SW|[BHWSXDQ])(ui|i|pre|post|ro[WX])$");
-  static const llvm::Regex kPair("^(LD|ST)N?P(SW|[WSXDQ])(i|pre|post)$");
-  static const llvm::Regex kList(
+  static const llvm::Regex pair("^(LD|ST)N?P(SW|[WSXDQ])(i|pre|post)$");
+  static const llvm::Regex list(
       "^(LD|ST)([1-4])(One|Two|Three|Four|R)?(v[0-9]+[bhsd]|i[0-9]+)(_POST)?$");
   const auto bytes = [](StringRef data) {
     const char letter = data[data.size() > 1 ? 1 : 0];
@@ -52,13 +52,13 @@ AccessForm parse_access(StringRef opcode) {
                                             : 4;
   };
   llvm::SmallVector<StringRef> parts;
-  if (kSingle.match(opcode, &parts)) {
+  if (single.match(opcode, &parts)) {
     const int size = bytes(parts[2]);
     return {size, parts[3] == "ui" ? size : 1, parts[3].str(),
             parts[3] == "i" ? (parts[1] + "R" + parts[2] + "ui").str() : ""};
   }
-  if (kPair.match(opcode, &parts)) return {2 * bytes(parts[2]), bytes(parts[2]), parts[3].str()};
-  if (!kList.match(opcode, &parts)) return {};
+  if (pair.match(opcode, &parts)) return {2 * bytes(parts[2]), bytes(parts[2]), parts[3].str()};
+  if (!list.match(opcode, &parts)) return {};
   const std::map<StringRef, int> counts{{"One", 1}, {"Two", 2}, {"Three", 3}, {"Four", 4}};
   const int count = counts.contains(parts[3]) ? counts.at(parts[3]) : parts[2][0] - '0';
   int lanes = 0;

@@ -47,7 +47,7 @@ class Reference {
   };
 
   /// No instruction is fixed. An access also shows the registers of `seen_if_thrown`.
-  Reference(const InstructionSet& isa, const Instructions& code, int trips,
+  Reference(const InstructionSet& instruction_set, const Instructions& code, int trips,
             const Units& seen_if_thrown);
 
   [[nodiscard]] Registers initial_registers() const;

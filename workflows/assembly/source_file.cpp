@@ -73,7 +73,7 @@ std::string spoken_name(Barrier barrier) {
 SourceFile::SourceFile(const std::string& path, Decoder& decoder, const SourceOptions& options)
     : listing(naming_file(path, [&] { return Listing(path, decoder, options.preprocessor); })) {
   if (!options.machine.empty())
-    apply_corrections(read_corrections(options.machine, decoder.machine), listing);
+    unmatched = apply_corrections(read_corrections(options.machine, decoder.machine), listing);
   listing.promises.by_default = {
       .no_volatile = options.no_volatile,
       .standard_abi = options.standard_abi,

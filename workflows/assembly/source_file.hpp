@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,7 @@ struct SourceFile {
   Listing listing;
   std::vector<CodeRegion> regions;
   std::vector<const Statement*> barriers;  ///< These are in the functions asked for.
+  std::set<std::string> unmatched;         ///< These corrections apply to no instruction.
   bool has_counts = false;
 };
 

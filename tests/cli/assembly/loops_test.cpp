@@ -103,6 +103,9 @@ TEST_CASE("a machine file corrects latencies and units by instruction") {
       cycles_with(
           R"({"units": {"MAC": 2}, "classes": {"slow": {"uses": {"MAC": 20}}}, "instructions": [{"match": "mul", "class": "slow"}]})") ==
       20);
+  box.write("m.json", R"({"instructions": [{"match": " mul "}, {"match": "mull"}]})");
+  CHECK(box.run("supersched optimize in.s --cpu cortex-a55 --machine m.json --work-limit 1").err ==
+        "supersched: the correction \"mull\" matches no instruction\n");
   REQUIRE(box.run("supersched import in.s --cpu cortex-a55").status == 0);
   CHECK(cycles_with(box.read("cortex-a55.json")) == plain);
   for (const auto& [file, cause] : std::vector<std::pair<std::string, std::string>>{
