@@ -7,6 +7,7 @@
 
 #include "compiler/assembly/rewriter.hpp"
 #include "formats/json_line.hpp"
+#include "models/result.hpp"
 #include "workflows/assembly/places.hpp"
 #include "workflows/output/table.hpp"
 
