@@ -1,3 +1,5 @@
+#include <doctest/doctest.h>
+
 #include "heuristics/list_state.hpp"
 #include "solver/completer.hpp"
 #include "solver/solver.hpp"
