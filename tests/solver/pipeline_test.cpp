@@ -4,6 +4,7 @@
 #include "solver/completer.hpp"
 #include "solver/solver.hpp"
 #include "tests/support/random_pipelines.hpp"
+#include "tests/support/small_cases.hpp"
 
 namespace supersched::testing {
 
