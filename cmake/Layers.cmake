@@ -40,6 +40,13 @@ function(supersched_layer name)
   supersched_include_features(${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 
+# Takes a folder's sources out of a layer, so that a feature can build them apart.
+function(supersched_leave_out target folder)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources EXCLUDE REGEX "/${folder}/[^/]*$")
+  set_target_properties(${target} PROPERTIES SOURCES "${sources}")
+endfunction()
+
 # Lets the target's code write `#include "<name>.inc"` for a file's text as a string literal.
 function(supersched_embed target name file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})

@@ -1,9 +1,7 @@
 # The optional LLVM component: a module that only `import` and `optimize` load.
 option(SUPERSCHED_LLVM "Build the module that reads assembly (needs llvm-19-dev)" OFF)
 
-get_target_property(core_sources supersched_compiler SOURCES)
-list(FILTER core_sources EXCLUDE REGEX "/assembly/llvm/[^/]*$")
-set_target_properties(supersched_compiler PROPERTIES SOURCES "${core_sources}")
+supersched_leave_out(supersched_compiler assembly/llvm)
 include(GNUInstallDirs)
 set_source_files_properties(
   ${CMAKE_CURRENT_LIST_DIR}/decoder.cpp

@@ -1,8 +1,6 @@
 # The part of the optional LLVM component that only `extract` loads. It needs the code generators
 # of all targets, so it links LLVM's shared library, as llc does.
-get_target_property(core_sources supersched_compiler SOURCES)
-list(FILTER core_sources EXCLUDE REGEX "/extract/llvm/[^/]*$")
-set_target_properties(supersched_compiler PROPERTIES SOURCES "${core_sources}")
+supersched_leave_out(supersched_compiler extract/llvm)
 
 if(NOT SUPERSCHED_LLVM)
   return()

@@ -1,7 +1,5 @@
 # The validator is a library apart, so that it cannot call the code that it checks.
-get_target_property(core_sources supersched_compiler SOURCES)
-list(FILTER core_sources EXCLUDE REGEX "/validator/[^/]*$")
-set_target_properties(supersched_compiler PROPERTIES SOURCES "${core_sources}")
+supersched_leave_out(supersched_compiler validator)
 
 if(NOT SUPERSCHED_LLVM)
   return()
