@@ -13,6 +13,7 @@ import sys
 from measure import PROGRAM, ROOT, measure
 
 REPEATS = 3
+SEARCHES = ("annealing", "sweany-beaty")
 # How far back an instruction's inputs lie (None: anywhere), and the instructions for each exit.
 SHAPES = {"deep": (8, 12), "wide": (None, 12), "one exit": (40, 10**9)}
 KINDS = [("integer", 1)] * 5 + [("memory", 3)] * 3 + [("float", 4), ("complex", 4)]
@@ -52,7 +53,7 @@ def block_seconds(heuristic: str, size: int, shape: str) -> float:
 
 def row(heuristic: str) -> str:
     cells = [f"`{heuristic}`"]
-    if heuristic == "annealing":  # Its time on the corpus is whatever its limit allows.
+    if heuristic in SEARCHES:  # Its time on the corpus is whatever its limit allows.
         cells.append("")
     else:
         cells.append(f"{min(corpus_seconds(heuristic) for _ in range(REPEATS)):.2f}")

@@ -14,8 +14,9 @@ namespace {
 class CompareCommand final : public Command {
  public:
   void declare(Options& options) override {
-    arguments_.declare(options,
-                       "Built-in names, or files from train or tune (default: all built in)");
+    arguments_.declare(
+        options,
+        "Built-in names, or files from train or tune (default: all built in but sweany-beaty)");
     options.add("--results NAME=FILE", results_,
                 "Add your own scheduler's results, which are verified first");
     options.add("--solved FILE", solved_, "Reuse the results that solve --output saved");
@@ -44,7 +45,7 @@ class CompareCommand final : public Command {
  private:
   Comparison load(ReportPlan& plan) const {
     Comparison comparison{.machines = arguments_.batch.machines(),
-                          .heuristics = arguments_.heuristics(builtin_heuristic_names()),
+                          .heuristics = arguments_.heuristics(names_compared_by_default()),
                           .options = arguments_.heuristic_options(),
                           .worst_count = arguments_.worst};
     for (const std::string& text : results_) {

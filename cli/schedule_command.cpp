@@ -18,7 +18,8 @@ class ScheduleCommand final : public Command {
     arguments_.declare_machine(options);
     arguments_.default_time_limit = HeuristicOptions{}.limits.seconds;
     arguments_.declare_limits(options);
-    options.add("--seed N", seed_, "For annealing, which alone uses it and the limits");
+    options.add("--seed N", seed_,
+                "For annealing and sweany-beaty, which alone use it and the limits");
     arguments_.declare_json(options);
     arguments_.declare_inputs(options);
     arguments_.declare_saving(options);

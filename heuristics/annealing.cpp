@@ -1,7 +1,6 @@
-// The source anneals arbitrary permutations with Ingber's general-purpose code, and charges for
-// those that cannot be placed. We visit only orders that follow the edges, which lose no optimum:
-// a move takes one instruction earlier along with what it waits for, or later along with what
-// waits for it.
+// The source anneals arbitrary permutations, as sweany_beaty.cpp does. Here we visit only orders
+// that follow the edges, which lose no optimum: a move takes one instruction earlier along with
+// what it waits for, or later along with what waits for it.
 #include "heuristics/annealing.hpp"
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include "bounds/lower_bound.hpp"
 #include "heuristics/catalog.hpp"
 #include "heuristics/dhasy_priority.hpp"
+#include "heuristics/metropolis.hpp"
 #include "heuristics/placer.hpp"
 #include "heuristics/priorities/priorities.hpp"
 #include "models/pipeline_order.hpp"
@@ -38,6 +38,13 @@ double lightest_share(const Problem& problem) {
     if (exit.weight > 0) share = std::min(share, problem.in_cycles(exit.weight));
   }
   return share;
+}
+
+/// The known bound as a cost. It was rounded to a double, and the last factor makes up for that.
+Cost known_cost(const Problem& problem, const HeuristicOptions& options) {
+  long double weight = 0;
+  for (const Exit& exit : problem.exits) weight += exit.weight;
+  return static_cast<Cost>(weight * options.known_bound * (1 + 0x1p-52L));
 }
 
 class Annealer {
@@ -80,8 +87,7 @@ class Annealer {
     const double cooling = std::pow(lightest_share(*problem_), 1 / static_cast<double>(moves));
     for (std::int64_t move = 0; move < moves && !done(bound); ++move, temperature *= cooling) {
       const Cost cost = place_from(propose());
-      // Metropolis's rule: a rise of d is taken with probability exp(-d / temperature).
-      if (static_cast<double>(cost - cost_) > -temperature * std::log(fraction())) continue;
+      if (!accepts_rise(static_cast<double>(cost - cost_), temperature, random_)) continue;
       if (!keeps_side_constraints(*problem_, placer_.cycles())) continue;
       order_.swap(trial_);
       cycles_ = placer_.cycles();
@@ -104,14 +110,11 @@ class Annealer {
     return order;
   }
 
-  /// In (0, 1).
-  double fraction() { return (static_cast<double>(random_() >> 12) + 0.5) * 0x1p-52; }
-
   /// Makes `trial_` a neighbour of `order_`, and returns the first position that may differ.
   Index propose() {
     const Index size = problem_->size();
     const auto from = static_cast<Index>(random_() % size);
-    const auto distance = static_cast<Index>(std::pow(size, fraction()));
+    const auto distance = static_cast<Index>(std::pow(size, open_fraction(random_)));
     trial_ = order_;
     if (random_() % 2 == 0) {
       const Index end = std::min(from + distance + 1, size);
@@ -173,6 +176,12 @@ class Annealer {
 
 }  // namespace
 
+Cost cost_to_stop_at(const Problem& problem, const HeuristicOptions& options) {
+  const Limits each_pass{.seconds = options.limits.seconds / kBoundPassShare,
+                         .work = std::min(options.limits.work / kBoundPassShare, kBoundPassSteps)};
+  return std::max(known_cost(problem, options), lower_bound(problem, each_pass));
+}
+
 Schedule anneal_from(const Problem& problem, Schedule start, Cost bound, std::uint64_t seed,
                      Slice slice) {
   return Annealer(problem, std::move(start), seed, slice.budget()).one_round(slice.left(), bound);
@@ -183,10 +192,9 @@ std::optional<Schedule> anneal(const Problem& problem, const HeuristicOptions& o
   std::optional<Schedule> start =
       dhasy_schedule(problem, earliest_cycles(problem), Tails(problem, Deadline(&budget)), budget);
   if (!start && !budget.out_of_time()) start = run_heuristic({.chooser = dhasy_chooser}, problem);
-  if (!start || budget.out_of_time()) return start;
-  const Cost bound = lower_bound(
-      problem, {.seconds = options.limits.seconds / kBoundPassShare,
-                .work = std::min(options.limits.work / kBoundPassShare, kBoundPassSteps)});
+  if (!start || budget.out_of_time() || problem.cost(*start) <= known_cost(problem, options))
+    return start;
+  const Cost bound = cost_to_stop_at(problem, options);
   if (problem.cost(*start) <= bound) return start;
   if (!budget.exhausted()) {
     std::optional<Schedule> other =

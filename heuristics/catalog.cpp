@@ -10,6 +10,7 @@
 #include "heuristics/placer.hpp"
 #include "heuristics/priorities/priorities.hpp"
 #include "heuristics/priorities/treegion.hpp"
+#include "heuristics/sweany_beaty.hpp"
 
 namespace supersched {
 namespace {
@@ -27,8 +28,14 @@ std::vector<Heuristic> make_catalog() {
        .summary = "retires first the exits that take fewest cycles for their weight",
        .chooser = g_star_chooser,
        .supports = kRulesThatGStarIgnores},
+      {.name = "russell-g-star",
+       .summary = "G* as in Russell's thesis: ranks each exit's own subgraph, and repeats",
+       .chooser = russell_g_star_chooser,
+       .supports = kRulesThatGStarIgnores},
       {"speculative-hedge", "the instruction whose delay would hold up the heaviest exits",
        speculative_hedge_chooser},
+      {"russell-hedge", "speculative hedge as in Russell's thesis: only latencies hold up an exit",
+       russell_hedge_chooser},
       {"successive-retirement", "each exit in turn, as soon as possible",
        successive_retirement_chooser},
       {"balance", "meets the needs of compatible exits, chosen by pairwise bounds",
@@ -44,6 +51,11 @@ std::vector<Heuristic> make_catalog() {
        .summary = "simulated annealing over instruction orders; takes a seed and a limit",
        .search = anneal,
        .supports = kPlacing.supports});
+  table.push_back({.name = "sweany-beaty",
+                   .summary = "annealing as in its paper: over any orders, from a random one",
+                   .search = anneal_from_random_order,
+                   .supports = kPlacing.supports,
+                   .compared_by_default = false});
   return table;
 }
 
@@ -57,6 +69,12 @@ std::span<const Heuristic> builtin_heuristics() {
 std::vector<std::string> builtin_heuristic_names() {
   std::vector<std::string> names;
   for (const Heuristic& heuristic : builtin_heuristics()) names.push_back(heuristic.name);
+  return names;
+}
+
+std::vector<std::string> names_compared_by_default() {
+  std::vector<std::string> names = builtin_heuristic_names();
+  std::erase_if(names, [](const auto& it) { return !builtin_heuristic(it).compared_by_default; });
   return names;
 }
 

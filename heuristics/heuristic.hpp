@@ -36,6 +36,8 @@ std::optional<Schedule> run_chooser(const Problem& problem, const Chooser& choos
 struct HeuristicOptions {
   Limits limits{.seconds = 0.1};
   std::uint64_t seed = 1;
+  /// It is known that no schedule costs fewer cycles than this, so a search stops there.
+  double known_bound = 0;
 };
 
 /// It has either a `chooser` or a `search`.
@@ -46,6 +48,8 @@ struct Heuristic {
   std::function<std::optional<Schedule>(const Problem&, const HeuristicOptions&)> search{};
   /// A chooser that only ranks the ready list is sound wherever the list scheduler is.
   Rules supports = kListScheduling.supports;
+  /// It is false for one so slow that a comparison runs it only when it is named.
+  bool compared_by_default = true;
 };
 
 /// A schedule with a cycle for every node. There is none only if no way was found to keep the

@@ -2,6 +2,7 @@
 #include "library/compare.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include <fmt/format.h>
 
@@ -69,7 +70,8 @@ Comparer::Comparer(const Machine& machine, std::span<const Scheduler> schedulers
   for (const Scheduler& scheduler : schedulers)
     heuristics.push_back(run_->heuristic_for(scheduler));
   if (schedulers.empty()) {
-    heuristics.assign(builtin_heuristics().begin(), builtin_heuristics().end());
+    std::ranges::copy_if(builtin_heuristics(), std::back_inserter(heuristics),
+                         &Heuristic::compared_by_default);
     run_->comparison.focus = static_cast<Index>(
         std::ranges::find(heuristics, "dhasy", &Heuristic::name) - heuristics.begin());
   }

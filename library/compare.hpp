@@ -49,7 +49,8 @@ struct CompareReport {
 /// Takes blocks one at a time, in memory that does not grow with their number.
 class Comparer {
  public:
-  /// With no schedulers it takes all built-in heuristics. `limits` are the solver's for each block.
+  /// With no schedulers it takes all built-in heuristics but `sweany-beaty`. `limits` are the
+  /// solver's for each block.
   Comparer(const Machine& machine, std::span<const Scheduler> schedulers, const Limits& limits = {},
            const CompareSettings& settings = {});
   ~Comparer();

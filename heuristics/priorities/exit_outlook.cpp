@@ -7,10 +7,12 @@
 
 namespace supersched {
 
-ExitOutlook::ExitOutlook(const Problem& problem)
+ExitOutlook::ExitOutlook(const Problem& problem, Counts counts)
     : problem_(&problem),
+      counts_resources_(counts == Counts::kLatenciesAndResources),
       tails_(problem),
       first_(first_exits(problem)),
+      short_(problem.exits.size()),
       by_kind_((problem.exits.size() + 1) * problem.kinds.size()) {
   for (const Kind& kind : problem.kinds) {
     Resources& used = used_by_kind_.emplace_back();
@@ -34,8 +36,9 @@ void ExitOutlook::move_to(const ListState& state) {
     restart();
     follow(state);
   }
-  delay_by_resources(state.resources());
+  if (counts_resources_) delay_by_resources(state.resources());
   for (const Index i : state.available()) delay_by_path(i, std::max(now_, state.earliest(i)));
+  if (!counts_resources_) return;
   find_short_resources();
   sum_resource_help();
 }

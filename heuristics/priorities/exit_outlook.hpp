@@ -27,7 +27,10 @@ struct Help {
 /// moves on, so following one costs little; any other state is worked out afresh.
 class ExitOutlook {
  public:
-  explicit ExitOutlook(const Problem& problem);
+  /// What may delay an exit.
+  enum class Counts : std::uint8_t { kLatenciesAndResources, kLatenciesOnly };
+
+  explicit ExitOutlook(const Problem& problem, Counts counts = Counts::kLatenciesAndResources);
 
   void move_to(const ListState& state);
 
@@ -61,6 +64,7 @@ class ExitOutlook {
   [[nodiscard]] Index exit_count() const { return count_of(problem_->exits); }
 
   const Problem* problem_;
+  bool counts_resources_;
   Tails tails_;
   std::vector<Index> first_;
   std::vector<Resources> used_by_kind_;

@@ -1,11 +1,17 @@
-// G* (Chekuri et al.), as Chase et al. state it. The critical-path heuristic schedules the block.
-// An exit's rank is its cycle there, divided by the weight of it and the exits before it. Exits
-// are then retired lowest rank first, each with those of its predecessors that are left.
+// G* (Chekuri et al.) cuts the block into parts, and retires one after another. A part is an exit
+// with those of its predecessors that are left, and the exit of lowest rank goes first. The papers
+// differ in how they rank:
 //
-// Russell's example takes the highest rank first, which retires the least deserving exit; we do
-// not. His algorithm 3.4 gives the tie-break: an instruction's cycle in the critical-path schedule
-// of its own part of the graph.
-#include <numeric>
+// - Chase et al. schedule the whole block once, by the critical-path heuristic. An exit's rank is
+//   its cycle there, divided by the weight of it and the exits before it.
+// - Russell (section 3.1.2) schedules each exit's subgraph alone, and divides its length by the
+//   weight of the exits in it. He removes the best subgraph, and ranks what remains afresh.
+//
+// Russell's text takes the highest rank, and his algorithm 3.4 then prefers the part removed last.
+// The highest rank is the least deserving exit, so we take the lowest, and prefer the part removed
+// first. That gives his example's schedule too. Within a part we follow his algorithm: by the
+// cycles of that part's own critical-path schedule.
+#include <algorithm>
 
 #include "heuristics/priorities/first_exits.hpp"
 #include "heuristics/priorities/priorities.hpp"
@@ -14,64 +20,143 @@
 namespace supersched {
 namespace {
 
-/// Schedules `members` by the critical-path heuristic as if they were all there is, and notes their
-/// cycles. They are in source order, and all lead to one exit among them.
-void schedule_alone(const Problem& whole, std::span<const Index> members, Schedule& cycles) {
-  ProblemBuilder builder(whole, kRulesThatGStarIgnores);
-  for (const Index i : members) builder.copy(i).release = 1;
-  builder.copy_edges();
-  Problem part = builder.finish({});
-  part.from = 1;
-  part.exits = {{part.graph.order().back(), 1}};
-  const Schedule alone = run_chooser(part, critical_path_chooser(part)).value();
-  for (const Index i : members) cycles[i] = alone[builder.copy_of(i)];
-}
+/// Russell's ranking takes cubic time at worst. Once it has scheduled this many nodes in all, which
+/// takes thousands of instructions and hundreds of exits, it ranks by lower bounds alone.
+constexpr std::int64_t kMostNodesToRank = 250'000;
 
-/// The exits that are retired in their own right, in order. Any other has an exit of lower rank
-/// after it, and goes with that one. Of equal ranks the first exit is taken.
-std::vector<Index> retired_exits(const Problem& problem, const Schedule& cycles) {
-  std::vector<Cost> weight_so_far;
-  weight_so_far.reserve(problem.exits.size());
-  Cost sum = 0;
-  for (const Exit& exit : problem.exits) weight_so_far.push_back(sum += exit.weight);
-  const auto ranks_lower = [&](Index a, Index b) {
-    return cycles[problem.exits[a].node] * weight_so_far[b] <
-           cycles[problem.exits[b].node] * weight_so_far[a];
-  };
-  std::vector<Index> retired;
-  for (Index k = 0; k < count_of(problem.exits); ++k) {
-    while (!retired.empty() && ranks_lower(k, retired.back())) retired.pop_back();
-    retired.push_back(k);
+/// Cycles for each unit of weight. Of equal ranks the first exit's is lower.
+struct Rank {
+  Cycle cycles;
+  Cost weight;
+  Index exit;
+
+  friend bool operator<(const Rank& a, const Rank& b) {
+    return std::pair(a.cycles * b.weight, a.exit) < std::pair(b.cycles * a.weight, b.exit);
   }
-  return retired;
+};
+
+/// The block as it is cut into parts. A node is left while the first exit that waits for it is.
+class Parts {
+ public:
+  explicit Parts(const Problem& problem)
+      : problem_(&problem), first_(first_exits(problem)), cycles_(problem.size()) {}
+
+  [[nodiscard]] bool all_retired() const { return next_exit_ == count_of(problem_->exits); }
+  [[nodiscard]] std::int64_t nodes_scheduled() const { return nodes_scheduled_; }
+  /// The node's cycle in the last schedule that it was in.
+  [[nodiscard]] Cycle cycle_of(Index node) const { return cycles_[node]; }
+
+  /// Schedules what is left up to an exit by the critical-path heuristic, as if it were all there
+  /// is, and gives the last cycle.
+  Cycle schedule_alone(Index exit) {
+    ProblemBuilder builder(*problem_, kRulesThatGStarIgnores);
+    std::vector<Index> members;
+    for (Index i = 0; i < problem_->size(); ++i) {
+      if (first_[i] >= next_exit_ && first_[i] <= exit) members.push_back(i);
+    }
+    last_scheduled_ = exit;
+    if (members.empty()) return 1;
+    nodes_scheduled_ += std::ssize(members);
+    for (const Index i : members) builder.copy(i).release = 1;
+    builder.copy_edges();
+    Problem part = builder.finish({});
+    part.from = 1;
+    part.exits = {{part.graph.order().back(), 1}};
+    const Schedule alone = run_chooser(part, critical_path_chooser(part)).value();
+    for (const Index i : members) cycles_[i] = alone[builder.copy_of(i)];
+    return std::ranges::max(alone);
+  }
+
+  /// For each exit that is left, a rank that its subgraph's is not under: the subgraph needs the
+  /// cycles of its longest path, and those in which each resource can issue all of it.
+  [[nodiscard]] std::vector<Rank> least_ranks() const {
+    const Index resources = problem_->resource_count();
+    std::vector<Cycle> longest(problem_->exits.size());
+    std::vector<int> wanted(problem_->exits.size() * resources);
+    std::vector<Cycle> heads(problem_->size(), -kNever);
+    for (const Index i : problem_->graph.order()) {
+      if (first_[i] < next_exit_) continue;
+      heads[i] = problem_->graph.earliest_after(i, heads, 1);
+      longest[first_[i]] = std::max(longest[first_[i]], heads[i]);
+      for (const Reservation& use : problem_->reservations_of(i)) {
+        if (use.offset == 0) wanted[first_[i] * resources + use.resource] += use.amount;
+      }
+    }
+    std::vector<Rank> ranks;
+    std::vector<int> wanted_so_far(resources);
+    for (Rank rank{1, 0, next_exit_}; rank.exit < count_of(problem_->exits); ++rank.exit) {
+      rank.weight += problem_->exits[rank.exit].weight;
+      rank.cycles = std::max(rank.cycles, longest[rank.exit]);
+      for (Index r = 0; r < resources; ++r) {
+        wanted_so_far[r] += wanted[rank.exit * resources + r];
+        rank.cycles = std::max(rank.cycles, 1 + (wanted_so_far[r] - 1) / problem_->capacity[r]);
+      }
+      ranks.push_back(rank);
+    }
+    return ranks;
+  }
+
+  /// Makes what is left up to an exit the next part.
+  void retire(Index exit) {
+    if (last_scheduled_ != exit) schedule_alone(exit);
+    last_scheduled_ = kNoNode;
+    retired_.push_back(exit);
+    next_exit_ = exit + 1;
+  }
+
+  [[nodiscard]] Chooser chooser() && {
+    std::vector<Index> part_of = std::move(first_);
+    for (Index& part : part_of) part = *std::ranges::lower_bound(retired_, part);
+    return choose_greatest(
+        [part_of = std::move(part_of), cycles = std::move(cycles_)](const ListState&, Index node) {
+          return std::pair(-part_of[node], -cycles[node]);
+        });
+  }
+
+ private:
+  const Problem* problem_;
+  std::vector<Index> first_;
+  Schedule cycles_;
+  std::vector<Index> retired_;
+  Index next_exit_ = 0;
+  Index last_scheduled_ = kNoNode;  // `cycles_` holds this exit's subgraph, as it now is.
+  std::int64_t nodes_scheduled_ = 0;
+};
+
+/// The exit whose own subgraph has the lowest rank. Only those that may have it are scheduled.
+Index exit_of_lowest_rank(Parts& parts) {
+  std::vector<Rank> candidates = parts.least_ranks();
+  std::ranges::sort(candidates, std::less{});
+  std::optional<Rank> lowest;
+  for (Rank rank : candidates) {
+    if (lowest && (*lowest < rank || parts.nodes_scheduled() > kMostNodesToRank)) break;
+    rank.cycles = parts.schedule_alone(rank.exit);
+    lowest = std::min(lowest.value_or(rank), rank);
+  }
+  return lowest.value_or(candidates.front()).exit;
 }
 
 }  // namespace
 
 Chooser g_star_chooser(const Problem& problem) {
-  Schedule cycles(problem.size());
-  std::vector<Index> all(problem.size());
-  std::iota(all.begin(), all.end(), 0);
-  schedule_alone(problem, all, cycles);
-
-  const std::vector<Index> retired = retired_exits(problem, cycles);
-  std::vector<Index> part_of(problem.size());
-  if (retired.size() > 1) {
-    const std::vector<Index> first = first_exits(problem);
-    std::vector<std::vector<Index>> parts(retired.size());
-    for (const Index i : all) {
-      part_of[i] =
-          static_cast<Index>(std::ranges::lower_bound(retired, first[i]) - retired.begin());
-      parts[part_of[i]].push_back(i);
-    }
-    for (const std::vector<Index>& part : parts) {
-      if (!part.empty()) schedule_alone(problem, part, cycles);
-    }
+  Parts parts(problem);
+  parts.schedule_alone(count_of(problem.exits) - 1);
+  // An exit that has one of lower rank after it goes with that one.
+  std::vector<Rank> rising;
+  for (Rank rank{0, 0, 0}; rank.exit < count_of(problem.exits); ++rank.exit) {
+    rank.cycles = parts.cycle_of(problem.exits[rank.exit].node);
+    rank.weight += problem.exits[rank.exit].weight;
+    while (!rising.empty() && rank < rising.back()) rising.pop_back();
+    rising.push_back(rank);
   }
-  return choose_greatest(
-      [part_of = std::move(part_of), cycles = std::move(cycles)](const ListState&, Index node) {
-        return std::pair(-part_of[node], -cycles[node]);
-      });
+  for (const Rank& rank : rising) parts.retire(rank.exit);
+  return std::move(parts).chooser();
+}
+
+Chooser russell_g_star_chooser(const Problem& problem) {
+  Parts parts(problem);
+  while (!parts.all_retired()) parts.retire(exit_of_lowest_rank(parts));
+  return std::move(parts).chooser();
 }
 
 }  // namespace supersched

@@ -122,8 +122,8 @@ void bind_compare(nb::module_& module) {
              "annealing_time"_a = kDefault.annealing.seconds,
              "Measures how far heuristics are from optimal.\n\n"
              "They are those of schedule(), in a list or a dict by name; by default, all built-in\n"
-             "ones. The first one's `worst` blocks are drawn. The limits are the exact solver's,\n"
-             "for each block.");
+             "ones but sweany-beaty. The first one's `worst` blocks are drawn. The limits are the\n"
+             "exact solver's, for each block.");
 }
 
 }  // namespace supersched::python

@@ -107,7 +107,7 @@ void bind_functions(nb::module_& module) {
              "Gives a heuristic's schedule.\n\n"
              "It is one of HEURISTIC_NAMES, a file from `train` or `tune`, or a function that\n"
              "takes an Environment and gives one of its `ready`, or None to wait. Only annealing\n"
-             "heeds the limits, which are 0.1 s by default.");
+             "and sweany-beaty heed the limits, which are 0.1 s by default.");
   module.def(
       "bound",
       [](const BlockArgument& block, const MachineArgument& machine) {

@@ -142,6 +142,9 @@ def test_compare_names_its_schedulers() -> None:
     assert list(report.scores) == ["first_ready", "dhasy", "exact"]
     assert "first_ready" in str(report) and "<table" not in report._repr_html_()
     everything = supersched.compare(blocks, "ideal-1", annealing_time=0.001)
-    assert list(everything.scores) == [*supersched.HEURISTIC_NAMES, "exact"]
+    usual = [name for name in supersched.HEURISTIC_NAMES if name != "sweany-beaty"]
+    assert list(everything.scores) == [*usual, "exact"]
+    papers = ["russell-g-star", "russell-hedge", "sweany-beaty"]
+    assert list(supersched.compare(blocks, "ideal-1", papers).scores) == [*papers, "exact"]
     with pytest.raises(InputError, match="taken"):
         supersched.compare(blocks, "ideal-1", [first_ready, first_ready])

@@ -5,6 +5,8 @@
 #include "formats/model_file.hpp"
 #include "heuristics/priorities/balance/exit_bounds.hpp"
 #include "heuristics/priorities/exit_outlook.hpp"
+#include "models/problem_builder.hpp"
+#include "tests/support/random_cases.hpp"
 
 namespace supersched::testing {
 namespace {
@@ -55,6 +57,35 @@ Block thesis_example() {
                  {6, 7, 0}});
 }
 
+/// Russell's G* word for word: each round schedules the subgraph of every exit that is left.
+std::optional<Schedule> plain_g_star(const Problem& problem) {
+  const Tails tails(problem);
+  std::vector<std::optional<std::pair<Index, Cycle>>> places(problem.size());
+  for (Index first = 0, part = 0; first < count_of(problem.exits); ++part) {
+    const auto before = places;
+    Cost weight = 0;
+    std::optional<std::pair<Cycle, Cost>> lowest;
+    for (Index k = first; k < count_of(problem.exits); ++k) {
+      ProblemBuilder builder(problem);
+      for (Index i = 0; i < problem.size(); ++i) {
+        if (!before[i] && tails.to_exit(k)[i] >= 0) builder.copy(i);
+      }
+      builder.copy_edges();
+      const Index exit = builder.copy_of(problem.exits[k].node);
+      const Schedule alone =
+          run_heuristic(find_heuristic("critical-path"), builder.finish({{exit, 1}})).value();
+      weight += problem.exits[k].weight;
+      if (lowest && alone[exit] * lowest->second >= lowest->first * weight) continue;
+      lowest = {alone[exit], weight};
+      first = k + 1;
+      for (Index i = 0; i < problem.size(); ++i) {
+        if (builder.copy_of(i) != kNoNode) places[i] = {-part, -alone[builder.copy_of(i)]};
+      }
+    }
+  }
+  return list_schedule_by(problem, [&](Index node) { return places[node]; });
+}
+
 }  // namespace
 
 TEST_CASE("source-order takes the first ready instruction") {
@@ -62,17 +93,20 @@ TEST_CASE("source-order takes the first ready instruction") {
   CHECK(cycles_by("source-order", thesis_example()) == Schedule{1, 2, 3, 8, 9, 11, 10, 12, 13});
 }
 
-TEST_CASE("dhasy, speculative-hedge and balance give the thesis's optimal figure 3.3") {
-  for (const char* name : {"dhasy", "speculative-hedge", "balance"}) {
+TEST_CASE("dhasy, both hedges and balance give the thesis's optimal figure 3.3") {
+  for (const char* name : {"dhasy", "speculative-hedge", "russell-hedge", "balance"}) {
     INFO(name);
     CHECK(cycles_by(name, thesis_example()) == Schedule{1, 3, 2, 8, 7, 9, 10, 11, 12});
   }
 }
 
-TEST_CASE("critical-path misses it, as in figure 3.4") {
-  const Schedule cycles = cycles_by("critical-path", thesis_example());
-  CHECK(cycles[3] == 7);
-  CHECK(cycles[4] == 8);
+TEST_CASE("critical-path and russell-g-star miss it, as in figure 3.4") {
+  for (const char* name : {"critical-path", "russell-g-star"}) {
+    INFO(name);
+    const Schedule cycles = cycles_by(name, thesis_example());
+    CHECK(cycles[3] == 7);
+    CHECK(cycles[4] == 8);
+  }
 }
 
 TEST_CASE("earliest-start: distance from the root, then to the sink, then order") {
@@ -136,6 +170,24 @@ TEST_CASE("g-star orders an exit's instructions by the schedule of that part alo
   CHECK(choice_by("g-star", block, 0, 1) == 1);
 }
 
+TEST_CASE("russell-g-star ranks an exit by its own subgraph") {
+  // The first exit takes 2 cycles alone, but 3 in the whole block's 6: ranks 2 / w and 6 / 100.
+  const auto block = [](double w) {
+    return sketch(4, {{1, w}, {3, 100 - w}}, {{0, 1, 1}, {2, 3, 5}});
+  };
+  CHECK(cycles_by("russell-g-star", block(34)) == Schedule{1, 2, 3, 8});
+  CHECK(cycles_by("russell-g-star", block(33)) == Schedule{2, 3, 1, 6});
+}
+
+TEST_CASE("russell-g-star's bounds change nothing") {
+  for (unsigned seed = 0; seed < 400; ++seed) {
+    const Case c = random_case(seed, {.fewest = 4, .most = 40});
+    const Problem problem = make_problem(c.block, c.machine);
+    INFO(describe(c));
+    CHECK(run_heuristic(find_heuristic("russell-g-star"), problem) == plain_g_star(problem));
+  }
+}
+
 TEST_CASE("successive-retirement serves the next exit, whatever its weight") {
   const Block block = sketch(5, {{2, 0}, {4, 1}}, {{0, 2, 1}, {1, 2, 2}, {3, 4, 9}});
   CHECK(cycles_by("successive-retirement", block) == Schedule{2, 1, 3, 4, 13});
@@ -171,6 +223,25 @@ TEST_CASE("speculative-hedge sees an exit that is short of a resource") {
   // No path to the first exit is critical, but its three predecessors need every cycle.
   const Block block = sketch(6, {{4, 9}, {5, 1}}, {{1, 4, 1}, {2, 4, 1}, {3, 4, 1}, {0, 5, 9}});
   CHECK(cycles_by("speculative-hedge", block)[4] == 4);
+}
+
+TEST_CASE("russell-hedge sees only latencies, as in the thesis's example 3.2") {
+  const Problem problem = sketch_problem(thesis_example());
+  ExitOutlook outlook(problem, ExitOutlook::Counts::kLatenciesOnly);
+  ListState state(problem);
+  state.issue(0);
+  outlook.move_to(state);
+  CHECK(outlook.help(1) == Help{});
+  CHECK(outlook.help(2) == Help{100, 3});
+  for (const Index node : {2, 1}) state.issue(node);
+  outlook.move_to(state);
+  CHECK(outlook.help(3) == Help{60, 2});
+  CHECK(outlook.help(4) == Help{100, 3});
+
+  // The first exit needs every cycle, but once 1 has issued, 3 is on no longest path to it.
+  const Block block = sketch(6, {{4, 9}, {5, 1}}, {{1, 4, 2}, {2, 4, 0}, {3, 4, 0}, {0, 5, 9}});
+  CHECK(choice_by("speculative-hedge", block, 0, 3, {1}) == 3);
+  CHECK(choice_by("russell-hedge", block, 0, 3, {1}) == 0);
 }
 
 TEST_CASE("the pairwise bound finds the best trade-off between two exits") {

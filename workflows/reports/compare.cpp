@@ -56,6 +56,7 @@ Measurement compare_block(const Comparison& comparison, const Task& task, const 
   if (saved) measurement.limits = describe_saved_limits(saved->tried) + " (from --solved)";
   HeuristicOptions options = comparison.options;
   options.limits.cancel = task.limits.cancel;
+  options.known_bound = measurement.optimum.lower_bound;
 
   std::vector<Entrant> entrants;
   for (const OutsideScheduler& outsider : comparison.outsiders) {
