@@ -17,6 +17,8 @@ class StudyCommand final : public Command {
     options.add("--trials N", trials_, "How many profiles to sample, of each kind")
         .at_least(1)
         .at_most(1000);
+    options.add("--reversed", reversed_,
+                "Also try the profile in which every branch favours its other way");
     options.add("--branch-samples FILE", samples_,
                 "Your own distributions: a line for each branch, with an array of percentages");
   }
@@ -24,19 +26,24 @@ class StudyCommand final : public Command {
   ExitStatus run() override {
     const auto samples =
         samples_.empty() ? builtin_branch_samples() : read_branch_samples(samples_);
-    const Study study{arguments_.batch.machines(),    arguments_.heuristics({"dhasy", "g-star"}),
-                      arguments_.heuristic_options(), study_scenarios(policies_, trials_),
-                      ProfileError(samples),          arguments_.worst};
+    const Study study{
+        arguments_.batch.machines(),    arguments_.heuristics({"dhasy", "g-star"}),
+        arguments_.heuristic_options(), study_scenarios(policies_, trials_, reversed_),
+        ProfileError(samples),          arguments_.worst};
     return arguments_.run({
         .report = {.command = "study",
                    .title = "What a wrong or missing profile costs",
                    .method = fmt::format(
                        "Each scheduler is told the true exit weights (perfect), weights as if "
                        "profiled on 1 or 30 inputs ({} trials each), or that every side exit is "
-                       "taken p% of the time. Its schedules are scored with the true weights.",
-                       trials_)},
-        .settings = fmt::format("{} policies {} trials {}", fmt::join(study.scheduler_names(), ","),
-                                fmt::join(policies_, ","), trials_),
+                       "taken p% of the time. Its schedules are scored with the true weights.{}",
+                       trials_,
+                       reversed_ ? " In the reversed profile, the chances of each branch's two "
+                                   "ways change places."
+                                 : "")},
+        .settings =
+            fmt::format("{} policies {} trials {}{}", fmt::join(study.scheduler_names(), ","),
+                        fmt::join(policies_, ","), trials_, reversed_ ? " reversed" : ""),
         .reads = {samples_},
         .job = study_job(study),
         .totals = std::bind_front(study_totals, std::cref(study)),
@@ -47,6 +54,7 @@ class StudyCommand final : public Command {
   ReportArguments arguments_;
   std::vector<double> policies_{0, 1, 25, 50, 75, 90};
   int trials_ = 10;
+  bool reversed_ = false;
   std::string samples_;
 };
 
@@ -57,7 +65,9 @@ const Registration<StudyCommand> kStudy({
         # Chase et al.'s experiment, with a page of plots
         supersched study blocks.jsonl -m realistic-1 realistic-4 --html study.html
         # Other policies, and your own branches' behaviour
-        supersched study blocks.jsonl -m ideal-2 --policy 10 50 --branch-samples branches.jsonl)",
+        supersched study blocks.jsonl -m ideal-2 --policy 10 50 --branch-samples branches.jsonl
+        # Treegions, whose preferred path may turn out to be the wrong one
+        supersched study trees.jsonl -m eight-cons --heuristic treegion dhasy --reversed)",
 });
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Exit weights for blocks with no profile (Chase et al., section 2.2).
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -19,5 +20,11 @@ std::vector<double> side_exit_chances(const Block& block);
 
 /// This is the inverse: it replaces a superblock's weights with those that the chances give.
 void set_side_exit_chances(Block& block, std::span<const double> chances);
+
+/// Replaces the weights of a valid block with those that it has if each branch is taken with
+/// `change(its chance)`. A treegion's node with several ways out is a row of branches, each of
+/// which takes one way or goes on to the next: first its side exit, then its children as listed.
+/// One with no weight has a side exit only if it has one child, and its end is no marker.
+void change_branch_chances(Block& block, const std::function<double(double)>& change);
 
 }  // namespace supersched

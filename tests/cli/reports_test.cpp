@@ -150,13 +150,12 @@ TEST_CASE_FIXTURE(RivalsSandbox, "compare does not take one machine's optimum fo
   CHECK(run("supersched compare b.jsonl --machine ideal-1 ideal-1").status == 2);
 }
 
-TEST_CASE_FIXTURE(Sandbox, "compare takes a treegion, and study says that it does not") {
+TEST_CASE_FIXTURE(Sandbox, "compare takes a treegion") {
   write("tree.json", R"({"nodes": [{"end": 0}, {"parent": 0, "end": 1}, {"parent": 0, "end": 2}],
       "instructions": [{"class": "branch", "exit": 0}, {"class": "branch", "exit": 1, "node": 1},
                        {"class": "branch", "exit": 1, "node": 2}]})");
   const Run result = run("supersched compare tree.json --machine ideal-1 --json");
   CHECK(report_row(result, "summary", "scheduler", "balance").at("optimal") == 1);
-  CHECK(contains(run("supersched study tree.json --machine ideal-1").err, "not treegions"));
 }
 
 TEST_CASE_FIXTURE(RivalsSandbox, "a resumed report is the same as one that ran through") {

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "tests/support/random_trees.hpp"
 #include "workflows/exit_policy.hpp"
 #include "workflows/reports/profile_error.hpp"
 #include "workflows/reports/schedule_memo.hpp"
@@ -51,6 +52,44 @@ TEST_CASE("a fixed policy shares a treegion's forks evenly") {
 TEST_CASE("an exit's chance is of being taken once it is reached") {
   CHECK(side_exit_chances(block_of_exits({2, 3, 3})) == std::vector{0.25, 0.5});
   CHECK(side_exit_chances(block_of_exits({5, 0, 0})) == std::vector{1.0, 0.0});
+}
+
+TEST_CASE("a treegion's branches are changed one by one") {
+  const auto reversed = [](Block block) {
+    change_branch_chances(block, [](double chance) { return 1 - chance; });
+    return exit_weights(block);
+  };
+  // A side exit of a quarter, and then a fork of a quarter to three quarters.
+  Block block = block_of_exits({4, 0, 3, 9});
+  block.nodes = {{{}, 0}, {0, 1}, {1, 2}, {1, 3}};
+  for (Index i = 0; i < 4; ++i) block.instructions[i].node = i;
+  CHECK(reversed(block) == std::vector{0.75, 0.0, 0.1875, 0.0625});
+
+  // A branch that was never taken may be, but a marker is no branch.
+  block.instructions[0].exit = 0;
+  CHECK(reversed(block) == std::vector{1.0, 0.0, 0.0, 0.0});
+  block.instructions[0].marker = true;
+  CHECK(reversed(block) == std::vector{0.0, 0.0, 0.75, 0.25});
+
+  block.nodes[3].parent = 2;
+  block.instructions[0] = {.exit = 4};
+  Block superblock = block;
+  superblock.nodes.clear();
+  CHECK(reversed(block) == reversed(superblock));
+}
+
+TEST_CASE("a treegion keeps its weights if its branches keep their chances") {
+  for (unsigned seed = 0; seed < 200; ++seed) {
+    const Block block = random_tree(seed, {.most = 20}).block;
+    Block changed = block;
+    change_branch_chances(changed, std::identity{});
+    double total = 0;
+    for (const Instruction& it : block.instructions) total += it.exit.value_or(0);
+    for (const TreeNode& node : block.nodes) {
+      CHECK(changed.instructions[node.end].exit.value_or(-1) ==
+            doctest::Approx(block.instructions[node.end].exit.value_or(0) / total));
+    }
+  }
 }
 
 TEST_CASE("profile error picks a branch by its mass at the true percentage") {

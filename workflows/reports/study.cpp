@@ -29,8 +29,8 @@ class BlockStudy {
       : study_(study),
         task_(task),
         machine_(machine),
-        problem_(make_problem(block, machine)),
-        told_(block) {}
+        block_(block),
+        problem_(make_problem(block, machine)) {}
 
   Measurement run(ScheduleMemo& memo) {
     run_trials(memo);
@@ -65,20 +65,25 @@ class BlockStudy {
   };
 
   void run_trials(ScheduleMemo& memo) {
-    Draw draw = sampler_for(told_, study_.options.seed);
-    const std::vector<double> truth = side_exit_chances(told_);
+    Draw draw = sampler_for(block_, study_.options.seed);
     for (Index s = 0; s < count_of(study_.scenarios); ++s) {
-      const Scenario& scenario = study_.scenarios[s];
-      for (int trial = 0; trial < scenario.trials; ++trial) {
-        if (scenario.policy) apply_exit_policy(told_, *scenario.policy);
-        if (scenario.inputs > 0) {
-          std::vector<double> chances = truth;
-          for (double& c : chances) c = study_.profile_error.measure(c, scenario.inputs, draw);
-          set_side_exit_chances(told_, chances);
-        }
-        trials_.push_back({s, &memo.results_for(told_, std::bind_front(&BlockStudy::solve, this))});
+      for (int trial = 0; trial < study_.scenarios[s].trials; ++trial) {
+        Block told = as_told(study_.scenarios[s], draw);
+        trials_.push_back({s, &memo.results_for(told, std::bind_front(&BlockStudy::solve, this))});
       }
     }
+  }
+
+  [[nodiscard]] Block as_told(const Scenario& scenario, Draw& draw) const {
+    Block told = block_;
+    if (scenario.policy) apply_exit_policy(told, *scenario.policy);
+    if (scenario.reversed) change_branch_chances(told, [](double chance) { return 1 - chance; });
+    if (scenario.inputs > 0) {
+      change_branch_chances(told, [&](double chance) {
+        return study_.profile_error.measure(chance, scenario.inputs, draw);
+      });
+    }
+    return told;
   }
 
   [[nodiscard]] ScheduleMemo::Results solve(const Block& told) const {
@@ -86,6 +91,7 @@ class BlockStudy {
     options.limits.cancel = task_.limits.cancel;
     ScheduleMemo::Results results{
         solve_block(told, machine_, {.limits = task_.limits, .seed = options.seed})};
+    options.known_bound = results.front().lower_bound.value_or(0);
     for (const Heuristic& heuristic : study_.heuristics) {
       results.push_back(schedule_block(told, machine_, heuristic, options));
     }
@@ -141,17 +147,18 @@ class BlockStudy {
   const Study& study_;
   const Task& task_;
   const Machine& machine_;
+  const Block& block_;
   Problem problem_;
-  Block told_;  // It starts with the true weights, and each trial replaces them.
   std::vector<Trial> trials_;
 };
 
 }  // namespace
 
-std::vector<Scenario> study_scenarios(std::span<const double> policies, int trials) {
+std::vector<Scenario> study_scenarios(std::span<const double> policies, int trials, bool reversed) {
   std::vector<Scenario> scenarios{{.name = "perfect"},
                                   {.name = "1 input", .inputs = 1, .trials = trials},
                                   {.name = "30 inputs", .inputs = 30, .trials = trials}};
+  if (reversed) scenarios.push_back({.name = "reversed", .reversed = true});
   for (const double policy : policies) {
     if (policy < 0 || policy >= 100) {
       throw InputError(fmt::format("a policy must be at least 0 and under 100, not {}", policy));
@@ -172,14 +179,11 @@ std::vector<std::string> Study::scheduler_names() const {
 
 Job study_job(const Study& study) {
   const auto memo = std::make_shared<ScheduleMemo>();
-  return measuring_job(
-      study.machines, [&study, memo](const Task& task, const Block& block, Index m) {
-        if (!block.nodes.empty()) {
-          throw InputError("study takes superblocks and basic blocks, not treegions");
-        }
-        memo->turn_to(block, m);
-        return BlockStudy(study, task, block, study.machines[m]).run(*memo);
-      });
+  return measuring_job(study.machines,
+                       [&study, memo](const Task& task, const Block& block, Index m) {
+                         memo->turn_to(block, m);
+                         return BlockStudy(study, task, block, study.machines[m]).run(*memo);
+                       });
 }
 
 }  // namespace supersched

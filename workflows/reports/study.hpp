@@ -10,17 +10,18 @@
 
 namespace supersched {
 
-/// What a scheduler is told of the exits. With neither `inputs` nor `policy`, it is the truth.
+/// What a scheduler is told of the exits. With no more than a name, it is the truth.
 struct Scenario {
   std::string name{};
   int inputs = 0;  ///< The profile is measured on this many.
   std::optional<double> policy{};
+  bool reversed = false;  ///< The chances of each branch's two ways have changed places.
   int trials = 1;
 };
 
-/// Lists the perfect profile, then profile error from 1 and from 30 inputs, then the policies.
-/// Throws InputError unless the policies differ and are under 100.
-std::vector<Scenario> study_scenarios(std::span<const double> policies, int trials);
+/// Lists the perfect profile, then profile error from 1 and from 30 inputs, the reversed profile if
+/// it is wanted, and the policies. Throws InputError unless the policies differ and are under 100.
+std::vector<Scenario> study_scenarios(std::span<const double> policies, int trials, bool reversed);
 
 struct Study {
   std::vector<Machine> machines;
