@@ -50,10 +50,15 @@ std::string fingerprint(const std::string& path) {
 void BatchArguments::declare_inputs(Options& options, const std::string& what) {
   options.add("FILE", files, what + ": files, folders, or - for standard input").required();
   declare_jobs(options);
-  if (noun == "block") declare_latency_attribute(options);
+  if (noun == "block") declare_block_options(options);
 }
 
-void BatchArguments::declare_latency_attribute(Options& options) {
+void BatchArguments::declare_block_options(Options& options) {
+  options.add(
+      "--name PATTERN", filter.names,
+      "Take only the blocks with this name, in which * stands for any text; may be repeated");
+  options.add("--min-frequency F", filter.min_frequency,
+              "Take only the blocks that run at least this often");
   options
       .add("--latency-attribute NAME", latency_attribute,
            "The DOT attribute that holds latencies, such as label or delay")
@@ -146,6 +151,7 @@ BatchOptions BatchArguments::batch_options(const std::string& settings) const {
   BatchOptions options{.jobs = jobs,
                        .limits = limits(),
                        .total_seconds = total_time.value_or(kNoTimeLimit),
+                       .filter = filter,
                        .shard = shard_from(shard),
                        .output = output,
                        .resume = resume,
@@ -183,7 +189,9 @@ ExitStatus BatchArguments::run(const std::string& settings, const Job& job, cons
     if (!outcome.failed()) sink(outcome);
   });
   if (end.done == 0 && shard.empty()) {
-    complain(fmt::format("the input has no {}s", noun));
+    complain(end.filtered_out > 0
+                 ? fmt::format("none of the {} blocks passes the filters", end.filtered_out)
+                 : fmt::format("the input has no {}s", noun));
     if (gives_verdict) return ExitStatus::kSomeFailed;
   }
   if (end.failed > 1)

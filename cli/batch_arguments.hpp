@@ -31,15 +31,17 @@ struct BatchArguments {
   std::string output;
   bool resume = false;
   bool overwrite = false;
+  BlockFilter filter;
   std::string shard;
   std::optional<double> exit_policy;
   std::string latency_attribute;
   std::string noun = "block";  ///< Messages call a record this.
   bool gives_verdict = false;  ///< The command judges its input, so it fails if there is none.
 
-  /// Declares FILE... and --jobs, and for blocks --latency-attribute.
+  /// Declares FILE... and --jobs, and for blocks the options of declare_block_options().
   void declare_inputs(Options& options, const std::string& what = "Blocks");
-  void declare_latency_attribute(Options& options);
+  /// Declares the filters and --latency-attribute, which every command that reads blocks has.
+  void declare_block_options(Options& options);
   void declare_jobs(Options& options);
   void declare_machine(Options& options);
   /// Declares --machine M..., which takes several.

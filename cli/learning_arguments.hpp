@@ -37,6 +37,7 @@ struct LearningArguments {
   [[nodiscard]] TrainingSet read_blocks() const {
     TrainingSelection full = selection;
     full.latency_attribute = batch.latency_attribute;
+    full.filter = batch.filter;
     return {batch.files, batch.machines(), full};
   }
 

@@ -22,8 +22,8 @@ class MergeCommand final : public Command {
     const MergeReport report = merge_results(files_, output_);
     if (report.torn > 0) complain(fmt::format("torn lines left out: {}", report.torn));
     if (report.first_missing) {
-      complain(fmt::format("{} results are missing, the first at index {}", report.missing,
-                           *report.first_missing));
+      complain(fmt::format("{} results are missing, the first at index {}{}", report.missing,
+                           *report.first_missing, report.filtered ? " or later" : ""));
     }
     if (report.failed > 0) {
       complain(fmt::format("{} of {} blocks were in error", report.failed, report.lines));

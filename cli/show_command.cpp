@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <tuple>
+
 #include <fmt/format.h>
 
 #include "cli/batch_arguments.hpp"
@@ -15,12 +18,34 @@
 namespace supersched::cli {
 namespace {
 
+/// The blocks that fit what the user asked for. Two are enough to refuse.
+class Matches {
+ public:
+  std::vector<std::uint64_t> indices;
+
+  void add(const Record& record, std::uint64_t index) {
+    if (indices.empty()) std::tie(record_, text_) = std::pair(record, record.text);
+    if (indices.size() < 2) indices.push_back(index);
+  }
+
+  /// It lasts as long as this object and the record's reader.
+  [[nodiscard]] Record first() const {
+    Record record = record_;
+    record.text = text_;
+    return record;
+  }
+
+ private:
+  Record record_;
+  std::string text_;
+};
+
 class ShowCommand final : public Command {
  public:
   void declare(Options& options) override {
     options.add("FILE", arguments_.files, "The files that hold the block").required();
-    options.add("--name N", name_, "The block's name; not needed if there is only one block");
-    options.add("--index I", index_, "Or its position in the input, from 0");
+    arguments_.declare_block_options(options);
+    options.add("--index I", index_, "Take only the block at this position in the input, from 0");
     options.add("-m,--machine M", machine_name_,
                 "Schedule it for this machine, built in or a file");
     options.add("--heuristic H...", heuristic_names_, "Draw these schedules beside the optimal one")
@@ -30,7 +55,6 @@ class ShowCommand final : public Command {
     options.add("--svg FILE", svg_, "Write the schedule there; - is standard output")
         .writes(OutputKind::kChart);
     arguments_.declare_limits(options);
-    arguments_.declare_latency_attribute(options);
   }
 
   ExitStatus run() override {
@@ -49,27 +73,37 @@ class ShowCommand final : public Command {
   }
 
  private:
-  /// Faults in the other blocks do not matter. Throws InputError unless exactly one block fits.
+  /// Faults in the other blocks do not matter. Throws InputError unless exactly one block fits. A
+  /// block that has the very name comes before those that match it as a pattern.
   [[nodiscard]] Block find_block(const Machine& machine) const {
-    std::optional<Block> found;
-    std::uint64_t found_at = 0;
+    const BlockFilter& filter = arguments_.filter;
+    Matches exact;
+    Matches others;
     std::uint64_t at = 0;
-    for (RecordReader reader(arguments_.files); auto record = reader.next(); ++at) {
-      if ((index_ && at != *index_) || (name_ && record_name(*record) != *name_)) continue;
-      if (found) {
-        throw InputError(name_
-                             ? fmt::format("blocks {} and {} are both called \"{}\": give --index",
-                                           found_at, at, *name_)
-                             : "there are several blocks: give --name or --index");
-      }
+    RecordReader reader(arguments_.files);
+    for (; auto record = reader.next(); ++at) {
+      if (index_ && at != *index_) continue;
       record->latency_attribute = arguments_.latency_attribute;
-      found = parse_block_or_describe(*record, machine);
-      found_at = at;
+      const std::string name = record_name(*record);
+      if (!filter.admits(*record).value_or(filter.admits_name(name))) continue;
+      const bool is_exact = filter.names.empty() || std::ranges::count(filter.names, name) > 0;
+      (is_exact ? exact : others).add(*record, at);
+      if (exact.indices.size() > 1) break;
     }
-    if (found) return std::move(*found);
-    throw InputError(fmt::format("of the {} blocks read, none is the one{}{}", at,
-                                 name_ ? fmt::format(" called \"{}\"", *name_) : "",
-                                 index_ ? fmt::format(" at index {}", *index_) : ""));
+    const Matches& found = exact.indices.empty() ? others : exact;
+    if (found.indices.empty()) {
+      throw InputError(fmt::format(
+          "of the {} blocks read, none is the one{}{}{}", at,
+          filter.names.empty() ? "" : fmt::format(" called {:?}", fmt::join(filter.names, " or ")),
+          filter.min_frequency ? " that runs often enough" : "",
+          index_ ? fmt::format(" at index {}", *index_) : ""));
+    }
+    if (found.indices.size() > 1) {
+      throw InputError(filter.is_set() ? fmt::format("blocks {} and {} both fit: give --index",
+                                                     found.indices[0], found.indices[1])
+                                       : "there are several blocks: give --name or --index");
+    }
+    return parse_block_or_describe(found.first(), machine);
   }
 
   /// The exact solver's schedule comes last.
@@ -92,7 +126,6 @@ class ShowCommand final : public Command {
   }
 
   BatchArguments arguments_;
-  std::optional<std::string> name_;
   std::optional<std::uint64_t> index_;
   std::string machine_name_;
   std::vector<std::string> heuristic_names_;

@@ -162,7 +162,7 @@ std::string values_to_json(const std::vector<Value>& values) {
   });
 }
 
-Block block_from_json(Json root, const Record& record) {
+Block block_heading_from_json(Json root, const Record& record) {
   if (!root.find("instructions")) refuse_other_records(root);
   const JsonObject fields(root, {"name", "group", "frequency", "instructions", "edges", "partial",
                                  "nodes", "values", "meta", "$schema"});
@@ -172,13 +172,18 @@ Block block_from_json(Json root, const Record& record) {
   block.name = name ? std::string(name->text()) : record.default_name();
   block.group = group ? group->text() : record.default_group();
   if (const auto frequency = fields.find("frequency")) block.frequency = frequency->number();
-  block.instructions = read_items(fields.at("instructions"), limits::kInstructions, "instruction",
+  return block;
+}
+
+Block block_from_json(Json root, const Record& record) {
+  Block block = block_heading_from_json(root, record);
+  block.instructions = read_items(root.at("instructions"), limits::kInstructions, "instruction",
                                   blank_instruction(), read_instruction);
-  if (const auto edges = fields.find("edges"))
+  if (const auto edges = root.find("edges"))
     block.edges = read_items(*edges, limits::kEdges, "edge", Edge{}, read_edge);
-  if (const auto partial = fields.find("partial")) block.partial = read_partial(*partial);
-  if (const auto nodes = fields.find("nodes")) block.nodes = tree_nodes_from_json(*nodes);
-  if (const auto values = fields.find("values")) block.values = values_from_json(*values);
+  if (const auto partial = root.find("partial")) block.partial = read_partial(*partial);
+  if (const auto nodes = root.find("nodes")) block.nodes = tree_nodes_from_json(*nodes);
+  if (const auto values = root.find("values")) block.values = values_from_json(*values);
   return block;
 }
 

@@ -11,6 +11,9 @@ namespace supersched {
 /// The block as it is written: it is not validated, and it may have unstated values.
 Block block_from_json(Json root, const Record& record);
 
+/// The same with only its name, group and frequency.
+Block block_heading_from_json(Json root, const Record& record);
+
 /// Writes such a block on one line, leaving out what is unstated.
 std::string stated_block_to_json(const Block& block);
 

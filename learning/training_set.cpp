@@ -18,6 +18,7 @@ TrainingSet::TrainingSet(std::span<const std::string> paths, std::vector<Machine
   Draw draw(selection.seed);
   for_each_record(paths, [&](Record record) {
     record.latency_attribute = latency_attribute_;
+    if (!selection.filter.keeps(record)) return;
     Block block = parse_block(record, machines_.front());
     groups.insert(block.group);
     if (std::ranges::count(selection.left_out_groups, block.group) > 0) return;

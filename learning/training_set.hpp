@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/block_filter.hpp"
 #include "formats/record.hpp"
 #include "learning/draw.hpp"
 #include "models/problem.hpp"
@@ -18,6 +19,7 @@ struct TrainingSelection {
   int most_blocks = 20'000;  ///< Of more than this many, a uniform random sample is taken.
   std::uint64_t seed = 1;
   std::string latency_attribute{};  ///< This DOT attribute holds latencies, if one is named.
+  BlockFilter filter{};
 };
 
 /// Each block on each machine is a case. Cases are numbered from 0, in the order of the input.

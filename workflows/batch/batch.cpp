@@ -29,7 +29,7 @@ class Batch {
  public:
   Batch(const BatchInput& input, const BatchOptions& options, const Job& job, const Sink& sink)
       : options_(options),
-        source_(input, options.shard),
+        source_(input, options, interrupt_.flag()),
         runner_(options, job, interrupt_.flag()),
         open_(options),
         in_order_([&sink](std::string_view answer) { sink(Answer::from(answer)); }),
@@ -49,6 +49,7 @@ class Batch {
     open_.close(std::bind_front(&Batch::settle, this));
     in_order_.skip_gaps();
     if (journal_) journal_->finish();
+    progress_.filtered_out = source_.filtered_out();
     report();
     if (interrupt_.raised()) throw Interrupted(interrupt_.signal());
     return progress_;
@@ -60,7 +61,7 @@ class Batch {
   /// Finds a changed input before any line is added to the saved ones.
   void require_same_input(const BatchInput& input, const Journal& journal) {
     SavedRun saved(journal, options_);
-    for (TaskSource source(input, options_.shard); !source.ended();) {
+    for (TaskSource source(input, options_, interrupt_.flag()); !source.ended();) {
       if (std::optional<Request> request = source.next()) saved.match(*request);
       if (interrupt_.raised()) throw Interrupted(interrupt_.signal());
     }
@@ -95,7 +96,6 @@ class Batch {
     while ((chunk.bytes.size() < kChunkBytes || (first && count_of(chunk) < options_.jobs)) &&
            (request = source_.next())) {
       request->limits.seconds = first_seconds();
-      request->record.latency_attribute = options_.latency_attribute;
       if (saved_) saved_->match(*request);
       chunk.add(*request);
     }
@@ -145,7 +145,7 @@ class Batch {
     ++progress_.done;
     progress_.failed += news.error.empty() ? 0 : 1;
     progress_.unsettled += news.settled ? 0 : 1;
-    in_order_.add(news.index / options_.shard.count, answer);
+    in_order_.add(news.turn / options_.shard.count, answer);
   }
 
   void report() {

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 
+#include "formats/block_filter.hpp"
 #include "formats/record.hpp"
 #include "models/budget.hpp"
 
@@ -17,7 +18,7 @@ namespace supersched {
 
 /// One block's turn in a worker.
 struct Task {
-  std::int64_t index = 0;    ///< It is the position in the whole input.
+  std::int64_t index = 0;    ///< It is the position in the whole input, whatever is filtered out.
   Record record{};           ///< It is empty in a batch over a count.
   Limits limits{};           ///< Use these: they carry Ctrl-C and the share of a total time.
   int threads = 1;           ///< It is over 1 when there are fewer tasks than jobs.
@@ -60,13 +61,14 @@ struct Shard {
   std::int64_t offset = 0;
   std::int64_t count = 1;
 
-  [[nodiscard]] bool has(std::int64_t index) const { return index % count == offset; }
+  [[nodiscard]] bool has(std::int64_t turn) const { return turn % count == offset; }
 };
 
 struct BatchProgress {
   std::int64_t done = 0;
   std::int64_t failed = 0;
   std::int64_t unsettled = 0;
+  std::int64_t filtered_out = 0;
   std::optional<double> share{};  ///< It is from 0 to 1, if the input's size is known.
 };
 
@@ -74,7 +76,8 @@ struct BatchOptions {
   int jobs = 1;
   Limits limits{};  ///< Each task has these.
   double total_seconds = kNoTimeLimit;
-  Shard shard{};
+  BlockFilter filter{};
+  Shard shard{};         ///< It divides the blocks that the filter keeps.
   std::string output{};  ///< If set, each line is saved there as soon as it is done.
   bool resume = false;   ///< The lines that the output has are kept, and not replaced.
   /// This is all that a line depends on besides its record and the limits: the command, the

@@ -37,17 +37,21 @@ File open_rereadable(const std::string& path) {
 
 /// Whether `line` follows another shard's line, but not the block which that line is for.
 bool is_from_another_input(const SavedLine& before, const SavedLine& line) {
-  if (!before.stamp || !line.stamp || !line.stamp->link || before.index + 1 != line.index)
-    return false;
+  // Within one input, turns rise with the indices, and no faster.
+  const std::int64_t turns = line.turn() - before.turn();
+  if (before.stamp && (turns < 1 || turns > line.index - before.index)) return true;
+  if (!before.stamp || !line.stamp || !line.stamp->link || turns != 1) return false;
   if (before.failed || (before.stamp->link && before.stamp->link->mended)) return false;
   return line.stamp->link->previous != before.stamp->input;
 }
 
 /// With no `merged`, it only looks for clashes.
 MergeReport merge_lines(std::span<const File> files, OutputFile* merged) {
-  std::optional<std::optional<std::uint32_t>> first_settings;
+  using Checksum = std::optional<std::uint32_t>;
+  std::optional<std::pair<Checksum, Checksum>> first_settings;
   SortedLines lines(files, [&](const SavedLine& line) {
-    const auto settings = line.stamp ? std::optional(line.stamp->settings) : std::nullopt;
+    const std::pair settings(line.stamp ? Checksum(line.stamp->settings) : std::nullopt,
+                             line.filter());
     if (first_settings.value_or(settings) != settings) {
       throw InputError("the command, the machine or the options differ from the earlier lines'");
     }
@@ -60,8 +64,11 @@ MergeReport merge_lines(std::span<const File> files, OutputFile* merged) {
           fmt::format("{} and {} are shards of different inputs, which differ at index {}",
                       before.file, line->file, before.index));
     }
-    if (line->index > report.lines && !report.first_missing) report.first_missing = report.lines;
-    report.missing = line->index - report.lines++;
+    if (line->turn() > report.lines && !report.first_missing) {
+      report.first_missing = report.lines == 0 ? 0 : before.index + 1;
+      report.filtered = line->filter().has_value();
+    }
+    report.missing = line->turn() - report.lines++;
     report.failed += line->failed ? 1 : 0;
     if (merged != nullptr) merged->write_line(without_shard_link(line->text));
   }

@@ -14,9 +14,10 @@ namespace supersched {
 /// Its record's file name is at the same address in every worker, but its texts have to travel.
 struct Request : Task {
   ShardLink link{};
-  bool recall = false;  ///< The saved line stands, and only its payload is wanted.
-  bool settled = true;  ///< The saved line cannot be improved.
-  Effort tried{};       ///< The saved line had these limits.
+  std::int64_t turn = 0;  ///< It is the position among the blocks that the filter keeps.
+  bool recall = false;    ///< The saved line stands, and only its payload is wanted.
+  bool settled = true;    ///< The saved line cannot be improved.
+  Effort tried{};         ///< The saved line had these limits.
 
   void append_to(std::string& bytes) const { pack(bytes, *this, record.text, saved); }
   static Request from(std::string_view bytes) {
@@ -31,6 +32,7 @@ struct Answer : Outcome {
   bool settled = true;
   Effort tried{};
   double stake = 0;
+  std::int64_t turn = 0;  ///< It is the request's.
 
   void append_to(std::string& bytes) const { pack(bytes, *this, line, payload, error); }
   static Answer from(std::string_view bytes) {

@@ -18,14 +18,19 @@ class SavedRun {
   SavedRun(const Journal& journal, const BatchOptions& options)
       : options_(options),
         lines_(
-            journal.saved_lines([&, settings = checksum(options.settings)](const SavedLine& line) {
+            journal.saved_lines([&, settings = checksum(options.settings),
+                                 filter = filter_checksum(options.filter)](const SavedLine& line) {
               if (!line.stamp) throw InputError("cannot resume: --output did not write this line");
               if (line.stamp->settings != settings) {
                 throw InputError(
                     "cannot resume: the command, the machine or the options differ from the saved "
                     "run's");
               }
-              if (!options.shard.has(line.index)) {
+              if (line.filter() != filter) {
+                throw InputError(
+                    "cannot resume: --name or --min-frequency differs from the saved run's");
+              }
+              if (!options.shard.has(line.turn())) {
                 throw InputError("cannot resume: this line belongs to another --shard");
               }
             })) {}
@@ -33,7 +38,15 @@ class SavedRun {
   /// Tells the request what was saved for it, which lasts until the next call.
   void match(Request& request) {
     if (unmatched_ == nullptr) unmatched_ = lines_.next();
-    if (unmatched_ == nullptr || unmatched_->index != request.index) return;
+    if (unmatched_ == nullptr ||
+        (unmatched_->index > request.index && unmatched_->turn() > request.turn))
+      return;
+    if (unmatched_->index != request.index || unmatched_->turn() != request.turn) {
+      throw InputError(
+          fmt::format("{}: cannot resume: the input has changed, so that the filters keep other "
+                      "blocks up to index {}",
+                      options_.output, unmatched_->index));
+    }
     const SavedLine& line = *std::exchange(unmatched_, nullptr);
     const Stamp stamp = line.stamp.value_or(Stamp{});
     const bool changed = stamp.input != checksum(request.record.text);
@@ -62,8 +75,9 @@ class SavedRun {
     for (const SavedLine* line = unmatched_ != nullptr ? unmatched_ : lines_.next();
          line != nullptr; line = lines_.next()) {
       if (line->failed) continue;
-      throw InputError(fmt::format("{}: cannot resume: it has index {}, but the input is shorter",
-                                   options_.output, line->index));
+      throw InputError(fmt::format(
+          "{}: cannot resume: it has index {}, but the input is shorter{}", options_.output,
+          line->index, line->filter() ? ", or the filters now leave that block out" : ""));
     }
   }
 

@@ -24,6 +24,10 @@ std::string stamp_to_json(const Stamp& stamp) {
     if (std::in_range<std::int64_t>(stamp.tried->work)) tried.add("work", stamp.tried->work);
     line.add_json("tried", tried.finish());
   }
+  if (const std::optional<FilterMark> mark = stamp.filter) {
+    line.add_json("filter",
+                  JsonLine().add("checksum", mark->checksum).add("turn", mark->turn).finish());
+  }
   if (const std::optional<ShardLink> link = stamp.link) {
     line.add_json(
         "shard",
@@ -36,7 +40,7 @@ Stamp stamp_from_json(Json object) {
   if (const auto format = object.find("format"); format && format->integer() > kStampFormat) {
     throw InputError("a later release of supersched saved this line");
   }
-  const JsonObject fields(object, {"format", "settings", "input", "tried", "shard"});
+  const JsonObject fields(object, {"format", "settings", "input", "tried", "filter", "shard"});
   Stamp stamp{static_cast<std::uint32_t>(fields.at("settings").long_integer()),
               static_cast<std::uint32_t>(fields.at("input").long_integer())};
   if (const auto tried = fields.find("tried")) {
@@ -44,6 +48,10 @@ Stamp stamp_from_json(Json object) {
     const std::optional<Json> work = tried->find("work");
     stamp.tried = {seconds ? seconds->number() : kNoTimeLimit,
                    work ? static_cast<std::uint64_t>(work->long_integer()) : kNoWorkLimit};
+  }
+  if (const auto mark = fields.find("filter")) {
+    stamp.filter = {static_cast<std::uint32_t>(mark->at("checksum").long_integer()),
+                    mark->at("turn").long_integer()};
   }
   if (const auto link = fields.find("shard")) {
     stamp.link = {static_cast<std::uint32_t>(link->at("previous").long_integer()),
@@ -62,6 +70,10 @@ bool may_be_torn(std::string_view text) {
 
 std::uint32_t checksum(std::string_view text) {
   return crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size());
+}
+
+std::optional<std::uint32_t> filter_checksum(const BlockFilter& filter) {
+  return filter.is_set() ? std::optional(checksum(filter.key())) : std::nullopt;
 }
 
 std::optional<Stamp> parse_stamp(std::string_view line) {

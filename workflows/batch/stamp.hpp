@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "formats/block_filter.hpp"
 #include "models/budget.hpp"
 
 namespace supersched {
@@ -30,15 +31,24 @@ struct ShardLink {
   bool mended = false;
 };
 
+/// Says which filter kept a block. It is apart from the settings, since no result depends on it.
+struct FilterMark {
+  std::uint32_t checksum = 0;
+  std::int64_t turn = 0;  ///< The filter kept so many blocks before this one.
+};
+
 struct Stamp {
   /// These are checksums, of BatchOptions::settings and of the record.
   std::uint32_t settings = 0;
   std::uint32_t input = 0;
   std::optional<Effort> tried{};  ///< A settled line has none.
   std::optional<ShardLink> link{};
+  std::optional<FilterMark> filter{};
 };
 
 std::uint32_t checksum(std::string_view text);
+/// Gives nothing if no filter is set.
+std::optional<std::uint32_t> filter_checksum(const BlockFilter& filter);
 
 /// Gives a line's stamp, if it has one. Throws InputError.
 std::optional<Stamp> parse_stamp(std::string_view line);
@@ -57,6 +67,14 @@ struct SavedLine {
   bool failed = false;
   std::optional<Stamp> stamp{};
   std::string_view file{};
+
+  [[nodiscard]] std::optional<std::uint32_t> filter() const {
+    return stamp && stamp->filter ? std::optional(stamp->filter->checksum) : std::nullopt;
+  }
+  /// Gives the position among the blocks that the batch was to run, with all its shards.
+  [[nodiscard]] std::int64_t turn() const {
+    return stamp && stamp->filter ? stamp->filter->turn : index;
+  }
 };
 
 /// Gives nothing if a kill or a full disk tore the line. Throws InputError if no batch wrote it.

@@ -16,7 +16,11 @@ namespace supersched {
 class TaskRunner {
  public:
   TaskRunner(const BatchOptions& options, const Job& job, const std::atomic<bool>& cancel)
-      : options_(options), job_(job), cancel_(cancel), settings_(checksum(options.settings)) {}
+      : options_(options),
+        job_(job),
+        cancel_(cancel),
+        settings_(checksum(options.settings)),
+        filter_(filter_checksum(options.filter)) {}
 
   /// Appends the answer to `out`.
   void run(Request request, std::string& out) {
@@ -40,7 +44,7 @@ class TaskRunner {
     if (!in_memory) object.add("name", record_name(request.record));
     if (!options_.machine.empty()) object.add("machine", options_.machine);
     object.add("status", "error").add("message", message);
-    Answer{{request.index, line_for(request, object.finish(), {}), {}, message}}.append_to(out);
+    send({{request.index, line_for(request, object.finish(), {}), {}, message}}, request, out);
   }
 
   [[nodiscard]] bool cancelled() const { return cancel_; }
@@ -52,10 +56,15 @@ class TaskRunner {
   }
 
  private:
+  static void send(Answer news, const Request& request, std::string& out) {
+    news.turn = request.turn;
+    news.append_to(out);
+  }
+
   void recall(const Request& request, std::string& out) const {
     const std::string payload = job_.recall ? job_.recall(request) : "";
-    Answer{{request.index, request.saved, payload}, false, request.settled, request.tried}
-        .append_to(out);
+    send({{request.index, request.saved, payload}, false, request.settled, request.tried}, request,
+         out);
   }
 
   void answer(const Request& request, std::string& out) {
@@ -72,7 +81,7 @@ class TaskRunner {
       news.line =
           line_for(request, reply.line, reply.settled ? std::nullopt : std::optional(news.tried));
     }
-    news.append_to(out);
+    send(news, request, out);
   }
 
   /// The line lasts until the next call.
@@ -82,6 +91,7 @@ class TaskRunner {
     if (!options_.output.empty() || options_.shard.count > 1) {
       stamp = {settings_, checksum(request.record.text), tried};
       if (options_.shard.count > 1) stamp->link = request.link;
+      if (filter_) stamp->filter = {*filter_, request.turn};
     }
     line_.clear();
     append_batch_line(line_, request.index, object, stamp);
@@ -92,6 +102,7 @@ class TaskRunner {
   const Job& job_;
   const std::atomic<bool>& cancel_;
   std::uint32_t settings_;
+  std::optional<std::uint32_t> filter_;
   Stopwatch since_start_;
   std::string line_;
 };
