@@ -93,6 +93,10 @@ class ConflictBrancher : public Gecode::Brancher {
     const auto& decision = static_cast<const Decision&>(choice);
     probed_ = decision.node == kNoNode;
     if (!probed_) {
+      // A proof must end in a failure that needs no decision. So in place of the decision's
+      // opposite, it takes what the nogood from the decision's failure implies, as a SAT solver
+      // does.
+      if (alternative == 1 && model.context().log != nullptr) return model.heed_nogoods();
       const Literal early = at_most(decision.node, decision.cycle);
       return model.decide(alternative == 0 ? early : early.negated());
     }

@@ -31,15 +31,21 @@ void Context::note_failure(Cause cause, std::optional<Literal> literal) {
     if (culprit == kNoNode) culprit = last_decision->node();
     return;
   }
-  if (trail.at_root()) return;
+  if (log != nullptr) {
+    log->note_root(trail, nogoods);
+  } else if (trail.at_root()) {
+    return;
+  }
   const auto explain = [&](Cause its_cause, std::optional<Literal> implied, const Bounds& bounds,
                            std::vector<Literal>& reasons) {
     if (slice->budget().exhausted()) return;
     std::uint64_t ticks = kTicksPerExplanation;
     if (its_cause.kind == Cause::Kind::kFilter) {
       filters[its_cause.index]->explain(implied, bounds, reasons, ticks);
+      if (log != nullptr) log->note_overloads(filters[its_cause.index]->overloads());
     } else {
       nogoods.explain(its_cause.index, implied, reasons);
+      if (log != nullptr) log->note_use(nogoods, its_cause.index);
     }
     slice->budget().charge(ticks + kTicksPerReason * reasons.size());
   };
@@ -49,6 +55,7 @@ void Context::note_failure(Cause cause, std::optional<Literal> literal) {
   const std::span<const Literal> nogood = analysis.analyze(trail, conflict, explain, *learns_with);
   if (slice->budget().exhausted()) return;  // The nogood may lack some reasons.
   audit(*this, nogood);
+  if (log != nullptr) log->note_learned(nogood);
   nogoods.add(nogood, trail, limit);
   activity.bump(analysis.involved(), kDecayWithNogoods);
 }

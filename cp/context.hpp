@@ -7,6 +7,7 @@
 #include "cp/activity.hpp"
 #include "cp/nogoods/conflict_analysis.hpp"
 #include "cp/nogoods/nogood_store.hpp"
+#include "cp/nogoods/search_log.hpp"
 #include "heuristics/placer.hpp"
 #include "models/slice.hpp"
 
@@ -22,6 +23,7 @@ struct Context {
   const Tails& tails;
   std::vector<Cycle> heads;
   Settings settings;
+  SearchLog* log = nullptr;  ///< It is set only while a proof is sought.
 
   /// Once its budget is out, propagators fail at once, so a failure then proves nothing.
   const Slice* slice = nullptr;

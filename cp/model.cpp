@@ -328,6 +328,12 @@ void Model::resume() {
   SUPERSCHED_ASSERT(context_->trail.size() > trail_length_);
   context_->trail.cut_back(trail_length_);
   context_->nogoods.cut_back(trail_length_);
+  if (context_->log != nullptr) context_->log->cut_back(trail_length_);
+}
+
+Gecode::ExecStatus Model::heed_nogoods() {
+  resume();
+  return apply_nogoods(*this);
 }
 
 Gecode::ExecStatus Model::decide(Literal literal) {

@@ -34,6 +34,8 @@ class Model : public Gecode::Space {
   Gecode::ExecStatus deduce(Literal literal, Cause cause);
   /// Applies a literal that the search has chosen.
   Gecode::ExecStatus decide(Literal literal);
+  /// Applies what the nogoods imply that were learned since this space was cloned.
+  Gecode::ExecStatus heed_nogoods();
   /// Applies the trail's moves from this one on.
   void follow_trail(Index move);
 

@@ -29,6 +29,9 @@ class ModelSearch final : public Prover {
   ModelSearch(const BoundedProblem& bounded, const Settings& settings, Budget& /*budget*/)
       : context_{&bounded.problem, bounded.tails, bounded.heads, settings} {}
 
+  ModelSearch(const BoundedProblem& bounded, SearchLog& log)
+      : context_{&bounded.problem, bounded.tails, bounded.heads, {}, &log} {}
+
   Finding find_below(Cost cost, Slice slice) override {
     context_.bound = std::max(context_.bound, context_.problem->cost(context_.heads));
     if (context_.bound >= cost) return {context_.bound};
@@ -94,6 +97,11 @@ class ModelSearch final : public Prover {
 };
 
 }  // namespace
+
+std::unique_ptr<Prover> make_logged_search(const BoundedProblem& bounded, SearchLog& log) {
+  return std::make_unique<ModelSearch>(bounded, log);
+}
+
 }  // namespace cp
 
 const Engine kGecode{{"gecode", kSideConstraints.with(

@@ -60,6 +60,9 @@ struct Result {
   /// The schedule's peak in each file of the block's values, in order of first mention.
   std::vector<RegisterCount> pressure{};
   std::optional<Tradeoff> tradeoff{};  ///< If it was asked for.
+  /// From `certify`, as JSON: a proof of the status, or of the bound if the block is not closed.
+  std::string proof{};
+  std::string no_proof{};  ///< From `certify`: why there is none.
 
   [[nodiscard]] bool proved() const {
     return status == Status::kOptimal || status == Status::kInfeasible;

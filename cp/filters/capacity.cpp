@@ -53,15 +53,17 @@ Window Capacity::span_of_tasks() const {
 
 /// Places pieces first-fit by deadline. The first that fails ends an overloaded interval, and the
 /// shortest such interval is the result.
-std::optional<Window> Capacity::find_hall_overload() {
+std::optional<Window> Capacity::find_hall_overload(Cycle most_pieces, std::uint64_t& ticks) {
+  constexpr std::uint64_t kTicksPerPiece = 16;
   const Window span = span_of_tasks();
   pieces_.clear();
   for (const auto [start, length, amount] : tasks_) {
-    for (Cycle k = 0; k < std::min(length, kMostPieces); ++k)
+    for (Cycle k = 0; k < std::min(length, most_pieces); ++k)
       pieces_.push_back({{start.first + k, start.last + k}, 1, amount});
   }
   std::ranges::sort(pieces_, {}, [](const Task& piece) { return piece.start.last; });
   cells_.assign(span.last - span.first + 1, 0);
+  ticks += kTicksPerPiece * pieces_.size() + cells_.size();
   const auto failed = std::ranges::find_if(pieces_, [&](const Task& piece) {
     return fill_cells(cells_.data(), piece.start.first - span.first, piece.amount, capacity_) >
            piece.start.last - span.first;
@@ -76,7 +78,7 @@ std::optional<Window> Capacity::find_hall_overload() {
 }
 
 /// A cycle that the tasks' sure use overloads. With a target, the last such that the target takes.
-Cycle Capacity::find_sure_overload(Index target) {
+std::optional<Window> Capacity::find_sure_overload(Index target) {
   const Window span = span_of_tasks();
   cells_.assign(span.last - span.first + 1, 0);
   for (const auto [start, length, amount] : tasks_) {
@@ -85,14 +87,31 @@ Cycle Capacity::find_sure_overload(Index target) {
   for (Index k = 0; k < count_of(tasks_); ++k) {
     if (target != kNoNode && demands_[k].node != target) continue;
     for (Cycle c = tasks_[k].start.first + tasks_[k].length - 1; c >= tasks_[k].start.last; --c) {
-      if (cells_[c - span.first] > capacity_) return c;
+      if (cells_[c - span.first] > capacity_) return Window{c, c};
     }
   }
-  throw InternalError("a deduction from capacity has no explanation");
+  return std::nullopt;
 }
 
-void Capacity::explain_overload(Window interval, bool mirrored,
-                                std::vector<Literal>& reasons) const {
+Overload Capacity::overload_at(Window interval, bool mirrored) const {
+  return {demands_.front().use.resource,
+          mirrored ? Window{-interval.last, -interval.first} : interval};
+}
+
+std::optional<Overload> Capacity::find_overload(const Bounds& bounds, Index side,
+                                                std::uint64_t& ticks) {
+  const Literal end{side, bounds.by_side[side]};
+  list_tasks(bounds, end.is_upper(), kNoNode, {});
+  std::optional<Window> interval = find_hall_overload(kNever, ticks);
+  if (!interval) {
+    list_tasks(bounds, end.is_upper(), end.node(), {end.value, end.value});
+    interval = find_sure_overload(end.node());
+  }
+  return interval ? std::optional(overload_at(*interval, end.is_upper())) : std::nullopt;
+}
+
+void Capacity::explain_overload(Window interval, bool mirrored, std::vector<Literal>& reasons) {
+  overloads_.push_back(overload_at(interval, mirrored));
   int excess = -capacity_ * (interval.last - interval.first + 1);
   for (const auto [start, length, amount] : tasks_)
     excess += amount * overlap(start, length, interval);
@@ -117,7 +136,7 @@ void Capacity::explain_overload(Window interval, bool mirrored,
 /// Either one Hall interval does it, or the target is pushed past one full cycle after another.
 void Capacity::explain(std::optional<Literal> literal, const Bounds& bounds,
                        std::vector<Literal>& reasons, std::uint64_t& ticks) {
-  constexpr std::uint64_t kTicksPerPiece = 16;
+  overloads_.clear();
   const bool mirrored = literal && literal->is_upper();
   const Index target = literal ? literal->node() : kNoNode;
   const auto first_reason = std::ssize(reasons);
@@ -125,16 +144,15 @@ void Capacity::explain(std::optional<Literal> literal, const Bounds& bounds,
                                 : Window{};
        assumed.first <= assumed.last;) {
     list_tasks(bounds, mirrored, target, assumed);
-    const std::optional<Window> interval = find_hall_overload();
-    ticks += kTicksPerPiece * pieces_.size() + cells_.size();
-    if (interval) {
+    if (const std::optional<Window> interval = find_hall_overload(kMostPieces, ticks)) {
       explain_overload(*interval, mirrored, reasons);
       break;
     }
     list_tasks(bounds, mirrored, target, {assumed.first, assumed.first});
-    const Cycle full = find_sure_overload(target);
+    const std::optional<Window> full = find_sure_overload(target);
+    if (!full) throw InternalError("a deduction from capacity has no explanation");
     const std::size_t step = reasons.size();
-    explain_overload({full, full}, mirrored, reasons);
+    explain_overload(*full, mirrored, reasons);
     // The overload needs the target to be no later than its reasons say, so the next step starts
     // there.
     assumed.first = kNever;

@@ -20,6 +20,12 @@ class Capacity final : public Filter {
   void explain(std::optional<Literal> literal, const Bounds& bounds, std::vector<Literal>& reasons,
                std::uint64_t& ticks) override;
 
+  [[nodiscard]] std::span<const Overload> overloads() const override { return overloads_; }
+
+  /// A Hall interval that the bounds overload, however long the reservations are. Failing that, a
+  /// cycle that is overloaded if the node of `side` issues at that end of its window.
+  std::optional<Overload> find_overload(const Bounds& bounds, Index side, std::uint64_t& ticks);
+
  private:
   /// A demand, by the cycles in which it may begin. Time may run backwards.
   struct Task {
@@ -30,9 +36,10 @@ class Capacity final : public Filter {
 
   void list_tasks(const Bounds& bounds, bool mirrored, Index target, Window own);
   [[nodiscard]] Window span_of_tasks() const;
-  [[nodiscard]] std::optional<Window> find_hall_overload();
-  [[nodiscard]] Cycle find_sure_overload(Index target);
-  void explain_overload(Window interval, bool mirrored, std::vector<Literal>& reasons) const;
+  [[nodiscard]] std::optional<Window> find_hall_overload(Cycle most_pieces, std::uint64_t& ticks);
+  [[nodiscard]] std::optional<Window> find_sure_overload(Index target);
+  [[nodiscard]] Overload overload_at(Window interval, bool mirrored) const;
+  void explain_overload(Window interval, bool mirrored, std::vector<Literal>& reasons);
 
   std::vector<Demand> demands_;
   int capacity_;
@@ -40,6 +47,7 @@ class Capacity final : public Filter {
   std::vector<Task> tasks_;
   std::vector<Task> pieces_;
   std::vector<int> cells_;
+  std::vector<Overload> overloads_;
 };
 
 }  // namespace supersched::cp

@@ -13,6 +13,12 @@
 
 namespace supersched::cp {
 
+/// Cycles in which a resource cannot serve all that would need it.
+struct Overload {
+  Index resource;
+  Window interval;
+};
+
 /// A constraint's filtering algorithm. It works on plain windows, so it can be tested on its own.
 class Filter {
  public:
@@ -35,6 +41,9 @@ class Filter {
                        std::vector<Literal>& /*reasons*/, std::uint64_t& /*ticks*/) {
     throw InternalError(std::string(name) + " cannot explain itself");
   }
+
+  /// Those that the last explanation rests on, in the order in which they narrow a window.
+  [[nodiscard]] virtual std::span<const Overload> overloads() const { return {}; }
 
   const std::string_view name;
   /// Its first cycles are applied in this order, and then its last cycles in the reverse order.

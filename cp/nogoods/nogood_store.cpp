@@ -9,7 +9,7 @@ void NogoodStore::add(std::span<const Literal> literals, const Trail& trail, Cos
     const Index decision = trail[trail.origin(literal)].decision;
     decisions += std::exchange(last, decision) != decision ? 1 : 0;
   }
-  nogoods_.push_back({{literals.begin(), literals.end()}, decisions, limit});
+  nogoods_.push_back({{literals.begin(), literals.end()}, decisions, added_++, limit});
   watches_.resize(trail.bounds().by_side.size());
   watch(count_of(nogoods_) - 1);
 }
@@ -29,6 +29,7 @@ void NogoodStore::start(const Trail& trail, Cost limit) {
 void NogoodStore::restart(const Trail& trail) {
   constexpr std::size_t kMostNogoods = 4000;
   recheck_ = true;
+  restarted_ = !nogoods_.empty();
   if (nogoods_.size() < kMostNogoods) return;
   std::ranges::reverse(nogoods_);  // Among equals, the newest stay.
   std::ranges::stable_sort(nogoods_, {}, &Nogood::decisions);
@@ -45,6 +46,7 @@ void NogoodStore::explain(Index nogood, std::optional<Literal> literal,
 
 void NogoodStore::watch_all(const Trail& trail) {
   recheck_ = true;
+  restarted_ = !nogoods_.empty();
   watches_.assign(nogoods_.empty() ? 0 : trail.bounds().by_side.size(), {});
   for (Index k = 0; k < count_of(nogoods_); ++k) {
     std::ranges::partition(nogoods_[k].literals,
@@ -104,7 +106,7 @@ std::optional<Index> NogoodStore::propagate(Trail& trail, std::uint64_t& ticks) 
     for (Index k = count_of(nogoods_) - 1; k >= first_recent_; --k) {
       if (!check(k, trail, ticks)) return k;
     }
-    if (trail.at_root()) first_recent_ = count_of(nogoods_);
+    if (std::exchange(restarted_, false) && trail.at_root()) first_recent_ = count_of(nogoods_);
   }
   for (; seen_ < trail.size(); ++seen_) {
     if (const std::optional<Index> broken = wake(trail[seen_].before, trail, ticks)) return broken;

@@ -36,10 +36,14 @@ class NogoodStore {
   /// Adds the reasons for a literal that the nogood implied, or with none for its failure.
   void explain(Index nogood, std::optional<Literal> literal, std::vector<Literal>& reasons) const;
 
+  /// How many were added before it. Unlike its index, this outlasts a restart.
+  [[nodiscard]] Index serial(Index nogood) const { return nogoods_[nogood].serial; }
+
  private:
   struct Nogood {
     std::vector<Literal> literals;  // It watches the first two.
     int decisions;  // How many it spanned when it was learned: the fewer, the more useful.
+    Index serial;
     Cost limit;
   };
   struct Watch {
@@ -60,6 +64,8 @@ class NogoodStore {
   /// from this one on are checked in full after each backtrack, until the next restart.
   Index first_recent_ = 0;
   bool recheck_ = false;
+  bool restarted_ = false;  // The next check is at the root that later restarts return to.
+  Index added_ = 0;
 };
 
 }  // namespace supersched::cp
