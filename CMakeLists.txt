@@ -29,7 +29,7 @@ find_package(ZLIB REQUIRED)
 find_package(Zstd REQUIRED)
 
 # Each folder uses only those before it, which scripts/check-layers enforces.
-set(layers models bounds heuristics cp search solver formats compiler learning workflows library)
+set(layers models bounds heuristics cp search solver proofs certifier formats compiler learning workflows library)
 if(SUPERSCHED_REUSE)
   include(${SUPERSCHED_REUSE}/layers.cmake)
 else()

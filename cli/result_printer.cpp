@@ -2,6 +2,7 @@
 
 #include "cli/terminal.hpp"
 #include "formats/result_file.hpp"
+#include "workflows/certify_block.hpp"
 #include "workflows/result_summary.hpp"
 
 namespace supersched::cli {
@@ -18,8 +19,8 @@ ExitStatus run_for_results(const BatchArguments& arguments, const std::string& s
     Reply reply;
     if (lines_wanted) reply.line = result_to_json(block.name, machine.name, result).finish();
     if (!arguments.json) reply.payload = ResultSummary::digest(task.index, block, machine, result);
-    reply.settled =
-        !improvable || (result.proved() && (!result.tradeoff || result.tradeoff->proved));
+    reply.settled = !improvable || (result.proved() && result.no_proof != kLimitsRanOut &&
+                                    (!result.tradeoff || result.tradeoff->proved));
     const double bound = result.lower_bound.value_or(0);
     reply.stake = block.frequency * (result.cost.value_or(2 * bound) - bound);
     return reply;

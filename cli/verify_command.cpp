@@ -14,7 +14,10 @@ class VerifyCommand final : public Command {
   void declare(Options& options) override {
     arguments_.gives_verdict = true;
     arguments_.declare_machine(options);
-    options.add("-r,--results FILE", results_path_, "The schedules, as JSON Lines").required();
+    options.add("-r,--results FILE", results_path_, "The schedules and any proofs, as JSON Lines")
+        .required();
+    options.add("--require-proofs", require_proofs_,
+                "A result that claims optimal or infeasible with no proof is invalid");
     arguments_.declare_json(options);
     arguments_.declare_inputs(options);
     arguments_.declare_exit_policy(options);
@@ -31,13 +34,16 @@ class VerifyCommand final : public Command {
  private:
   [[nodiscard]] Reply verify_task(const Task& task, const ResultFile& results) const {
     const Block block = arguments_.read_block(task);
-    const Verification found =
-        verify_result(block, arguments_.machine(), results.find(task.index, block.name));
+    Verification found =
+        verify_with_proof(block, arguments_.machine(), results.find(task.index, block.name));
+    if (require_proofs_ && found.valid() && found.proved == false)
+      found = {.broken_rule = std::string(kMissingProof), .proved = false};
     Reply reply;
-    pack(reply.payload, found.valid(), found.cost.has_value());
+    pack(reply.payload, found.valid(), found.cost.has_value(), found.proved);
     if (arguments_.json) {
       JsonLine line;
       line.add("name", block.name).add("valid", found.valid());
+      if (found.proved) line.add("proved", *found.proved);
       if (found.cost) line.add("cost", *found.cost);
       if (!found.valid()) line.add("message", found.broken_rule);
       reply.line = line.finish();
@@ -50,29 +56,38 @@ class VerifyCommand final : public Command {
   void count(const Outcome& outcome) {
     bool valid = false;
     bool scheduled = false;
-    print(unpack(outcome.payload, valid, scheduled));
+    std::optional<bool> proved;
+    print(unpack(outcome.payload, valid, scheduled, proved));
+    if (valid && proved) ++(*proved ? proved_ : unproved_);
     ++(!valid ? invalid_ : scheduled ? valid_ : unscheduled_);
   }
 
   void summarize() const {
     print(fmt::format("{} valid, {} invalid", valid_, invalid_));
-    print_line(unscheduled_ > 0 ? fmt::format(", {} with no schedule for their pins", unscheduled_)
-                                : "");
+    if (unscheduled_ > 0) print(fmt::format(", {} with no schedule for their pins", unscheduled_));
+    if (proved_ > 0) print(fmt::format("; {} proved", proved_));
+    if (proved_ > 0 && unproved_ > 0) print(fmt::format(", {} taken on trust", unproved_));
+    print_line("");
   }
 
   BatchArguments arguments_;
   std::string results_path_;
+  bool require_proofs_ = false;
   std::int64_t valid_ = 0;
   std::int64_t invalid_ = 0;
   std::int64_t unscheduled_ = 0;
+  std::int64_t proved_ = 0;
+  std::int64_t unproved_ = 0;
 };
 
 const Registration<VerifyCommand> kVerify({
     .name = "verify",
-    .summary = "Check schedules against the machine's rules",
+    .summary = "Check schedules against the machine's rules, and check their proofs",
     .examples = R"(
         # Your own scheduler's, with a line such as {"name": "f", "cycles": [1, 4, 5]} for each block
-        supersched verify blocks.jsonl --machine realistic-4 --results mine.jsonl)",
+        supersched verify blocks.jsonl --machine realistic-4 --results mine.jsonl
+        # What certify has saved, taking nothing on trust
+        supersched verify blocks.jsonl --machine realistic-4 --results proofs.jsonl --require-proofs)",
 });
 
 }  // namespace

@@ -66,6 +66,8 @@ JsonLine result_to_json(std::string_view name, std::string_view machine, const R
     line.add_json("tradeoff", json_array(result.tradeoff->steps, step_to_json));
     line.add("tradeoff_proved", result.tradeoff->proved);
   }
+  if (!result.proof.empty()) line.add_json("proof", result.proof);
+  if (!result.no_proof.empty()) line.add("no_proof", result.no_proof);
   return line;
 }
 
@@ -89,6 +91,8 @@ ResultLine parse_result(const Record& record) {
   if (const auto pressure = root.find("pressure"); pressure && pressure->is_object())
     result.pressure = registers_from_json(*pressure);
   if (root.find("tradeoff_proved")) result.tradeoff = tradeoff_from(root);
+  if (const auto proof = root.find("proof")) result.proof = proof->minified();
+  if (const auto why = root.find("no_proof"); why && why->is_text()) result.no_proof = why->text();
   const std::optional<Json> status = root.find("status");
   if (!status) {
     result.status = result.cycles.empty() ? Status::kUnknown : Status::kFeasible;

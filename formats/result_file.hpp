@@ -13,7 +13,7 @@
 namespace supersched {
 
 /// name, machine, status, and whichever of cost, lower_bound, proved_by, seconds, cycles, order,
-/// options, pressure and tradeoff it has.
+/// options, pressure, tradeoff, proof and no_proof it has.
 JsonLine result_to_json(std::string_view name, std::string_view machine, const Result& result);
 
 /// What a line claims. Nothing in it has been checked against a block.

@@ -10,6 +10,8 @@
 #include "solver/schedule_block.hpp"
 #include "solver/solve_block.hpp"
 #include "solver/tradeoff.hpp"
+#include "workflows/certify_block.hpp"
+#include "workflows/verify_result.hpp"
 
 namespace supersched {
 
@@ -37,6 +39,11 @@ Result tradeoff(const Block& block, const Machine& machine, const std::string& f
                              solve_options(limits, settings));
 }
 
+Result certify(const Block& block, const Machine& machine, const Limits& limits,
+               const SearchSettings& settings) {
+  return certify_block(prepared(block, machine), machine, solve_options(limits, settings));
+}
+
 double bound(const Block& block, const Machine& machine) {
   return bound_block(prepared(block, machine), machine).lower_bound.value();
 }
@@ -60,6 +67,13 @@ Labels label(const Block& block, const Machine& machine, const Limits& limits,
 Verdict verify(const Block& block, const Machine& machine, std::span<const Cycle> cycles,
                std::span<const Index> order, std::span<const Index> options) {
   return check_choosing_options(prepared(block, machine), machine, cycles, order, options);
+}
+
+Verdict verify_proof(const Block& block, const Machine& machine, const Result& result) {
+  Verification found =
+      verify_with_proof(prepared(block, machine), machine, ResultLine{.result = result});
+  if (found.valid() && found.proved != true) return {std::string(kMissingProof)};
+  return {std::move(found.broken_rule), found.cost.value_or(0), std::move(found.pressure)};
 }
 
 }  // namespace supersched

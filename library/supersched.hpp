@@ -46,6 +46,10 @@ Result solve(const Block& block, const Machine& machine, const Limits& limits = 
 Result tradeoff(const Block& block, const Machine& machine, const std::string& file,
                 const Limits& limits = {}, const SearchSettings& settings = {});
 
+/// As solve(), with a `proof` that verify_proof() can check, or else the reason in `no_proof`.
+Result certify(const Block& block, const Machine& machine, const Limits& limits = {},
+               const SearchSettings& settings = {});
+
 /// A lower bound on the cost, with no search.
 double bound(const Block& block, const Machine& machine);
 
@@ -70,5 +74,9 @@ Labels label(const Block& block, const Machine& machine, const Limits& limits = 
 /// will do.
 Verdict verify(const Block& block, const Machine& machine, std::span<const Cycle> cycles,
                std::span<const Index> order = {}, std::span<const Index> options = {});
+
+/// Checks a result's schedule, if it has one, and that its proof shows its status and its bound. A
+/// result with no proof is not valid.
+Verdict verify_proof(const Block& block, const Machine& machine, const Result& result);
 
 }  // namespace supersched

@@ -1,5 +1,5 @@
 supersched_layer(workflows)
 target_link_libraries(
   supersched_workflows
-  PUBLIC supersched_solver supersched_compiler supersched_learning
+  PUBLIC supersched_certifier supersched_compiler supersched_learning
   PRIVATE ZLIB::ZLIB)

@@ -10,6 +10,7 @@
 #include "workflows/batch/payload.hpp"
 #include "workflows/output/drawings.hpp"
 #include "workflows/output/table.hpp"
+#include "workflows/output/text.hpp"
 #include "workflows/reports/census.hpp"
 
 namespace supersched {
@@ -26,10 +27,12 @@ class ResultSummary {
       one.cycles = block.frequency * *result.cost;
       one.gap = block.frequency * (*result.cost - result.lower_bound.value_or(*result.cost));
     }
+    one.certified = result.proof.empty() && result.no_proof.empty() ? 0 : 1;
+    one.proofs = result.proof.empty() ? 0 : 1;
     std::string bytes;
     pack(bytes, one, count_of(block.instructions), block.group);
     // Whether the first block is the only one is not known yet.
-    return index == 0 ? bytes + terminal_chart(block, machine, result) : bytes;
+    return index == 0 ? bytes + terminal_chart(block, machine, result) + proof_note(result) : bytes;
   }
 
   void add(std::string_view digest) {
@@ -63,6 +66,8 @@ class ResultSummary {
   struct Totals {
     std::int64_t blocks = 0;
     std::array<std::int64_t, 4> by_status{};
+    std::int64_t certified = 0;  // A proof was sought for so many.
+    std::int64_t proofs = 0;
     double cycles = 0;  // It is frequency x cost.
     double gap = 0;     // It is frequency x (cost - lower bound).
     double seconds = 0;
@@ -70,11 +75,20 @@ class ResultSummary {
     void operator+=(const Totals& other) {
       blocks += other.blocks;
       std::ranges::transform(by_status, other.by_status, by_status.begin(), std::plus());
+      certified += other.certified;
+      proofs += other.proofs;
       cycles += other.cycles;
       gap += other.gap;
       seconds += other.seconds;
     }
   };
+
+  static std::string proof_note(const Result& result) {
+    if (!result.no_proof.empty()) return "There is no proof: " + printable(result.no_proof) + ".\n";
+    if (result.proof.empty()) return {};
+    return "Its proof has " + std::to_string(result.proof.size()) +
+           " bytes, which --json prints and --output saves.\n";
+  }
 
   [[nodiscard]] Table table(const std::string& heading,
                             const std::vector<std::pair<std::string, Totals>>& rows) const {
@@ -89,6 +103,7 @@ class ResultSummary {
       if (all_.by_status[s] == 0) continue;
       add_column(name_of(static_cast<Status>(s)), [s](const Totals& t) { return t.by_status[s]; });
     }
+    if (all_.certified > 0) add_column("proofs", [](const Totals& t) { return t.proofs; });
     add_column("cycles", [](const Totals& t) { return Cell::number(t.cycles, 0); });
     if (all_.gap > 0) {
       add_column("gap %", [](const Totals& t) {

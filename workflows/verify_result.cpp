@@ -7,6 +7,7 @@
 
 #include "formats/machine_file.hpp"
 #include "solver/solve_block.hpp"
+#include "workflows/certify_block.hpp"
 
 namespace supersched {
 namespace {
@@ -50,6 +51,16 @@ Verification verify_result(const Block& block, const Machine& machine,
                         registers_to_json(verdict.pressure), registers_to_json(result.pressure))};
   }
   return {.cost = verdict.cost, .pressure = verdict.pressure};
+}
+
+Verification verify_with_proof(const Block& block, const Machine& machine,
+                               const std::optional<ResultLine>& line) {
+  Verification found = verify_result(block, machine, line);
+  if (!line || (line->result.proof.empty() && !line->result.proved())) return found;
+  found.proved = found.valid() && !line->result.proof.empty();
+  if (!*found.proved) return found;
+  const std::string fault = check_proof(block, machine, line->result);
+  return fault.empty() ? found : Verification{.broken_rule = "proof: " + fault, .proved = false};
 }
 
 }  // namespace supersched

@@ -52,7 +52,14 @@ void bind_result(nb::module_& module) {
       .def_ro("seconds", &Self::seconds)
       .def_ro("cycles", &Self::cycles, "Each instruction's, from 1; empty with no schedule.")
       .def_ro("order", &Self::order, "An order in which to emit the instructions.")
-      .def_ro("proved_by", &Self::proved_by, "What closed the gap; empty with no proof.")
+      .def_ro("proved_by", &Self::proved_by, "What closed the gap; empty if it is open.")
+      .def_prop_ro(
+          "proof",
+          [](const Self& self) {
+            return self.proof.empty() ? std::nullopt : std::optional(dict_from_json(self.proof));
+          },
+          "From certify(): a copy of its proof, if it has one.")
+      .def_ro("no_proof", &Self::no_proof, "From certify(): why it has none.")
       .def_ro("options", &Self::options, "On a machine with options, each instruction's.")
       .def_prop_ro("pressure", pressure_of<Self>, "The peak in each register file.")
       .def_prop_ro(

@@ -46,6 +46,8 @@ using MachineArgument = std::variant<Frozen<Machine>, std::filesystem::path, Dic
 Frozen<Block> block_of(const BlockArgument& argument);
 Frozen<Machine> machine_of(const MachineArgument& argument);
 Dict dict_from_json(const std::string& text);
+/// NumPy's arrays and numbers are taken too.
+std::string json_from_dict(nb::handle dict);
 
 /// Python's Result. It keeps what it needs to draw itself.
 struct DrawnResult : Result {

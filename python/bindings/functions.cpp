@@ -1,4 +1,5 @@
 // The library's functions on one block.
+#include "formats/result_file.hpp"
 #include "heuristics/catalog.hpp"
 #include "python/bindings/call.hpp"
 
@@ -63,6 +64,15 @@ NamedLabels label_binding(const BlockArgument& block, const MachineArgument& mac
           question.block->name, question.machine->name, regret};
 }
 
+Verdict verify_proof_binding(const BlockArgument& block, const MachineArgument& machine,
+                             const std::variant<DrawnResult, Dict>& result) {
+  const auto* const line = std::get_if<Dict>(&result);
+  const Result claim = line != nullptr ? parse_result({.text = json_from_dict(*line)}).result
+                                       : static_cast<const Result&>(std::get<DrawnResult>(result));
+  return Question{block_of(block), machine_of(machine)}.ask(
+      [&](const Block& b, const Machine& m) { return verify_proof(b, m, claim); });
+}
+
 void bind_solvers(nb::module_& module) {
   constexpr SearchSettings kDefault;
   module.def(
@@ -88,6 +98,19 @@ void bind_solvers(nb::module_& module) {
       "block"_a, "machine"_a, "file"_a, SUPERSCHED_LIMITS, "threads"_a = kDefault.threads,
       "seed"_a = kDefault.seed, "memory_bytes"_a = kDefault.memory_bytes,
       "As solve(), with the least cost for each number of registers in that file.");
+  module.def(
+      "certify",
+      [](const BlockArgument& block, const MachineArgument& machine, Seconds time, Work work,
+         Cancellation* cancel, int threads, std::uint64_t seed, std::size_t memory_bytes) {
+        const SearchSettings settings = search_settings(threads, seed, memory_bytes);
+        Question question{block_of(block), machine_of(machine), {time, work, cancel}};
+        return question.ask_for_result([&](const Block& b, const Machine& m) {
+          return certify(b, m, question.call.limits(), settings);
+        });
+      },
+      "block"_a, "machine"_a, SUPERSCHED_LIMITS, "threads"_a = kDefault.threads,
+      "seed"_a = kDefault.seed, "memory_bytes"_a = kDefault.memory_bytes,
+      "As solve(), with a `proof` for verify_proof(), or else the reason in `no_proof`.");
   module.def("label", label_binding, "block"_a, "machine"_a, "heuristic"_a = "dhasy",
              SUPERSCHED_LIMITS, "follow"_a = false, "steps"_a = nb::none(), "regret"_a = false,
              "seed"_a = kDefault.seed, "memory_bytes"_a = kDefault.memory_bytes,
@@ -123,6 +146,9 @@ void bind_functions(nb::module_& module) {
       },
       "block"_a, "machine"_a, "cycles"_a, "order"_a = nb::tuple(), "options"_a = nb::tuple(),
       "Checks any schedule. An in-order machine needs its `order` too.");
+  module.def("verify_proof", verify_proof_binding, "block"_a, "machine"_a, "result"_a,
+             "Checks a Result, or a line of results as a dict: its schedule, and that its proof\n"
+             "shows its status and its bound. One with no proof is not valid.");
 }
 
 }  // namespace supersched::python

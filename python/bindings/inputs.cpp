@@ -18,21 +18,6 @@ Frozen<T> freeze(T value) {
   return {std::make_shared<const T>(std::move(value))};
 }
 
-/// NumPy's arrays and numbers are taken too.
-std::string json_from_dict(nb::handle dict) {
-  const nb::object plain = nb::cpp_function([](nb::handle value) {
-    if (nb::hasattr(value, "tolist")) return value.attr("tolist")();
-    throw InputError(fmt::format("it holds a value of type {}", nb::inst_name(value).c_str()));
-  });
-  try {
-    return nb::cast<std::string>(nb::module_::import_("json").attr("dumps")(
-        dict, "default"_a = plain, "allow_nan"_a = false));
-  } catch (const nb::python_error& error) {
-    if (!error.matches(PyExc_ValueError) && !error.matches(PyExc_TypeError)) throw;
-    throw InputError(fmt::format("the dict is not JSON: {}", nb::str(error.value()).c_str()));
-  }
-}
-
 /// Like read_block(), it keeps open what the block leaves to the machine.
 Block read_record(const Record& record) {
   try {
@@ -168,6 +153,20 @@ void bind_machine(nb::module_& module) {
 }
 
 }  // namespace
+
+std::string json_from_dict(nb::handle dict) {
+  const nb::object plain = nb::cpp_function([](nb::handle value) {
+    if (nb::hasattr(value, "tolist")) return value.attr("tolist")();
+    throw InputError(fmt::format("it holds a value of type {}", nb::inst_name(value).c_str()));
+  });
+  try {
+    return nb::cast<std::string>(nb::module_::import_("json").attr("dumps")(
+        dict, "default"_a = plain, "allow_nan"_a = false));
+  } catch (const nb::python_error& error) {
+    if (!error.matches(PyExc_ValueError) && !error.matches(PyExc_TypeError)) throw;
+    throw InputError(fmt::format("the dict is not JSON: {}", nb::str(error.value()).c_str()));
+  }
+}
 
 Dict dict_from_json(const std::string& text) {
   return nb::borrow<nb::dict>(nb::module_::import_("json").attr("loads")(text));

@@ -27,6 +27,7 @@ from ._core import (
     TradeoffStep,
     Verdict,
     bound,
+    certify,
     compare,
     find_machine,
     label,
@@ -36,6 +37,7 @@ from ._core import (
     solve,
     tradeoff,
     verify,
+    verify_proof,
 )
 from .errors import InputError, InternalError
 
@@ -59,6 +61,7 @@ __all__ = [
     "TradeoffStep",
     "Verdict",
     "bound",
+    "certify",
     "compare",
     "find_machine",
     "label",
@@ -68,4 +71,5 @@ __all__ = [
     "solve",
     "tradeoff",
     "verify",
+    "verify_proof",
 ]

@@ -21,7 +21,7 @@ def comparable(line: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in line.items() if key not in ("index", "seconds")}
 
 
-@pytest.mark.parametrize("command", ["solve", "label"])
+@pytest.mark.parametrize("command", ["solve", "certify", "label"])
 def test_answers_equal_the_programs(command: str) -> None:
     expected = run_program(command, ZLIB, "--machine", MACHINE, "--work-limit", "2000")
     function = getattr(supersched, command)
@@ -40,6 +40,18 @@ def test_each_function_takes_a_dict() -> None:
     assert not verdict and verdict.cost is None and verdict.broken_rule
     step = supersched.label(block, "ideal-1", regret=True).steps[0]
     assert (step.optimal, step.non_optimal, step.regrets, step.wait) == ([1], [0], [1], False)
+
+
+def test_a_proof_is_checked_in_a_result_or_a_line() -> None:
+    block = load_then_exit()
+    result = pickle.loads(pickle.dumps(supersched.certify(block, "ideal-1")))
+    assert result.proof == {"bound": "4", "lemmas": []}
+    assert supersched.verify_proof(block, "ideal-1", result).cost == 4
+    worse = {"status": "optimal", "cycles": [1, 2, 5], "proof": result.proof}
+    assert "the schedule costs 5" in supersched.verify_proof(block, "ideal-1", worse).broken_rule
+    assert not supersched.verify_proof(block, "ideal-1", supersched.solve(block, "ideal-1"))
+    uncovered = supersched.certify(block, SAMPLES / "vliw.json")
+    assert uncovered.proof is None and "choice of units" in uncovered.no_proof
 
 
 def test_a_block_leaves_its_latencies_to_each_machine() -> None:

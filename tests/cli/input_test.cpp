@@ -134,7 +134,8 @@ print(*{validator.is_valid(json.loads(line)) for line in sys.stdin})
       echo '{"instructions": [{"class": "a", "latncy": 1}]}' | tee -a b.jsonl | keeps block
       for m in dual-issue vliw; do tr -d '\n' < $INSTANCES/samples/$m.json; echo; done | keeps machine
       echo '{"issue_width": 1, "units": {"u": 1}, "classes": {"a": {"latency": 1}}}' | keeps machine
-      for command in 'solve --work-limit 1 -o r' 'label --work-limit 99' bound 'verify -r r'; do
+      for command in 'solve --work-limit 1 -o r' 'label --work-limit 99' bound 'verify -r r' \
+          'certify --work-limit 99'; do
         supersched $command b.jsonl -m $INSTANCES/samples/dual-issue.json --json
       done | keeps result
       supersched solve $INSTANCES/samples/registers.json -m $INSTANCES/samples/vliw.json \

@@ -8,11 +8,14 @@
 #include "formats/builtin_machines.hpp"
 #include "formats/file.hpp"
 #include "formats/machine_file.hpp"
+#include "formats/minizinc.hpp"
+#include "formats/proof_json.hpp"
 #include "formats/record_reader.hpp"
 #include "formats/result_file.hpp"
 #include "models/checker.hpp"
 #include "models/input_error.hpp"
 #include "models/problem.hpp"
+#include "proofs/proof_checker.hpp"
 
 namespace supersched {
 namespace {
@@ -40,6 +43,14 @@ void fuzz_block(const Record& record, const Block& block, const Machine& machine
     if (copy->edges.size() != block.edges.size()) std::abort();
   }
   accepted([&] { return make_problem(block, machine).horizon(); });
+  accepted([&] { return block_to_minizinc(block, machine); });
+}
+
+std::string fuzz_proof(const Block& block, const Machine& machine, const std::string& text) {
+  const Proof proof = parse_proof(text, machine);
+  const std::string json = proof_to_json(proof, machine);
+  require_same(json, proof_to_json(parse_proof(json, machine), machine));
+  return proof_fault(block, machine, proof);
 }
 
 /// A file's records work together: a machine serves the blocks after it, and so does a block.
@@ -62,6 +73,7 @@ void fuzz_file(const std::string& path) {
         return check(*last_block, machine, line->result.cycles, line->result.order,
                      line->result.options);
       });
+      accepted([&] { return fuzz_proof(*last_block, machine, line->result.proof); });
     }
   }
 }

@@ -36,6 +36,16 @@ TEST_CASE("each function of the library answers for a block that is built in cod
         0);
 }
 
+TEST_CASE("the library certifies a block, and checks the proof") {
+  const Machine machine = find_machine("realistic-1");
+  const Block block = load_then_exit();
+  Result result = certify(block, machine);
+  CHECK(verify_proof(block, machine, result).cost == 4);
+  CHECK(verify_proof(block, machine, solve(block, machine)).broken_rule == "proof: there is none");
+  result = {.status = Status::kOptimal, .cycles = {1, 2, 5}, .proof = result.proof};
+  CHECK(verify_proof(block, machine, result).broken_rule.starts_with("proof: it is of a bound"));
+}
+
 TEST_CASE("the library reads a block from JSON and from DOT") {
   CHECK(read_block(R"({"instructions": [{"class": "a", "latency": 4}]})").instructions[0].latency ==
         4);

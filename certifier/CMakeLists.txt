@@ -1,0 +1,2 @@
+supersched_layer(certifier)
+target_link_libraries(supersched_certifier PUBLIC supersched_proofs supersched_solver)

@@ -1,0 +1,2 @@
+supersched_layer(proofs)
+target_link_libraries(supersched_proofs PUBLIC supersched_models)
