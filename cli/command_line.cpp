@@ -120,14 +120,14 @@ bool parse_or_help(CLI::App& parser, std::span<const char* const> words) {
 
 /// `words` starts with the command's name.
 ExitStatus run_command(const CommandInfo& info, std::span<const char* const> words) {
-  const DeclaredCommand declared(info);
-  const Options& options = declared.options;
+  DeclaredCommand declared(info);
+  Options& options = declared.options;
   CLI::App parser(fmt::format("{}.", info.summary), fmt::format("supersched {}", info.name));
   parser.footer(examples_for_help(info.examples));
   for (const Option& option : options.all()) add_to_parser(parser, option);
   if (!parse_or_help(parser, with_command_apart(parser, with_files_first(parser, words))))
     return ExitStatus::kSuccess;
-  for (const Option& option : options.all()) {
+  for (Option& option : options.all()) {
     const CLI::Option& given = *parser.get_option(option.long_name());
     if (given.count() > 0) option.assign(given.results());
   }

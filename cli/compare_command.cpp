@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "cli/report_arguments.hpp"
@@ -20,9 +18,6 @@ class CompareCommand final : public Command {
     options.add("--results NAME=FILE", results_,
                 "Add your own scheduler's results, which are verified first");
     options.add("--solved FILE", solved_, "Reuse the results that solve --output saved");
-    options.add("--focus NAME", focus_,
-                "The scheduler whose worst blocks and wins are shown (default: the first of "
-                "--results, else of --heuristic, else dhasy)");
   }
 
   ExitStatus run() override {
@@ -30,7 +25,7 @@ class CompareCommand final : public Command {
     Comparison comparison = load(plan);
     const std::vector<std::string> names = comparison.scheduler_names();
     bool faulty = false;
-    comparison.focus = focus(names);
+    comparison.focus = arguments_.focus_among(names, results_.empty() ? "" : names.front());
     comparison.on_fault = [&](std::string_view fault) {
       complain(fault);
       faulty = true;
@@ -75,20 +70,9 @@ class CompareCommand final : public Command {
     return comparison;
   }
 
-  [[nodiscard]] Index focus(const std::vector<std::string>& names) const {
-    if (focus_.empty() && !(results_.empty() && arguments_.heuristic_names.empty())) return 0;
-    const auto name = std::ranges::find(names, focus_.empty() ? "dhasy" : focus_);
-    if (name == names.end()) {
-      throw InputError(
-          fmt::format("--focus must be one of {}, not '{}'", fmt::join(names, ", "), focus_));
-    }
-    return static_cast<Index>(name - names.begin());
-  }
-
   ReportArguments arguments_;
   std::vector<std::string> results_;
   std::string solved_;
-  std::string focus_;
 };
 
 const Registration<CompareCommand> kCompare({

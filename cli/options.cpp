@@ -71,7 +71,8 @@ std::string default_text(const T& value) {
 
 }  // namespace
 
-void Option::assign(const std::vector<std::string>& words) const {
+void Option::assign(const std::vector<std::string>& words) {
+  given = words;
   std::visit(
       [&](auto* variable) {
         *variable = {};

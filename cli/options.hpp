@@ -48,6 +48,7 @@ struct Option {
   double most = std::numeric_limits<double>::infinity();
   std::vector<std::string> choices{};
   std::optional<OutputKind> output{};
+  std::vector<std::string> given{};  ///< These are its words on the command line.
 
   Option& required() { return set(is_required, true); }
   /// Allows `--machine a b` and `--machine a,b`, as well as `--machine a --machine b`.
@@ -62,7 +63,7 @@ struct Option {
   Option& writes(OutputKind kind) { return set(output, std::optional(kind)); }
 
   /// Sets the variable from the command line's words. Throws InputError.
-  void assign(const std::vector<std::string>& words) const;
+  void assign(const std::vector<std::string>& words);
   /// Gives the help, with the choices and the default.
   [[nodiscard]] std::string description() const;
 
@@ -97,6 +98,7 @@ class Options {
     return all_.emplace_back(Option{std::move(usage), &variable, std::move(help)});
   }
 
+  [[nodiscard]] std::deque<Option>& all() { return all_; }
   [[nodiscard]] const std::deque<Option>& all() const { return all_; }
   /// Gives null if no option has that long name.
   [[nodiscard]] const Option* find(std::string_view name) const;

@@ -47,7 +47,8 @@ bool is_of_kind(OutputKind kind, std::string_view head) {
     case OutputKind::kPage:
       return head.starts_with("<!DOCTYPE html>") && has(".series:not(:hover)");
     case OutputKind::kChart:
-      return head.starts_with(R"(<svg xmlns="http://www.w3.org/2000/svg" class="chart")");
+      return head.starts_with(R"(<svg xmlns="http://www.w3.org/2000/svg" class="chart")") ||
+             head.starts_with(R"(<svg xmlns="http://www.w3.org/2000/svg" class="plot")");
     case OutputKind::kGraph:
       return head.starts_with("digraph G {\nlabel=") && has("\nlabelloc=t;\nnode [shape=box];\n");
     case OutputKind::kLabels:
@@ -123,14 +124,18 @@ std::string_view objection(const Options& options, OutputKind kind, const std::s
 
 }  // namespace
 
+void require_safe_output(const Options& options, OutputKind kind, const std::string& path) {
+  if (const std::string_view why = objection(options, kind, path); !why.empty()) {
+    throw InputError(fmt::format("cannot write {}: {}", path, why));
+  }
+}
+
 void require_safe_outputs(const Options& options) {
   std::map<std::variant<FileIdentity, std::filesystem::path>, std::string> writers;
   for (const Option& option : options.all()) {
     if (!option.output) continue;
     for (const std::string& path : paths_in(option)) {
-      if (const auto why = objection(options, *option.output, path); !why.empty()) {
-        throw InputError(fmt::format("cannot write {}: {}", path, why));
-      }
+      require_safe_output(options, *option.output, path);
       if (path == "/dev/null") continue;
       const auto identity =
           path == kStandardOutput ? identity_of(STDOUT_FILENO) : identity_of(path);

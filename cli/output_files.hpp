@@ -18,6 +18,9 @@ namespace supersched::cli {
 /// This runs before every command, which calls it again only if it works out a path itself.
 void require_safe_outputs(const Options& options);
 
+/// Applies the rule to one file that no option names.
+void require_safe_output(const Options& options, OutputKind kind, const std::string& path);
+
 /// Writes the file whole or not at all; "-" is standard output. Throws std::system_error.
 void write_file(const std::string& path, std::string_view text);
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "cli/batch_arguments.hpp"
-#include "cli/output_files.hpp"
 #include "cli/report_arguments.hpp"
 #include "cli/terminal.hpp"
 #include "formats/model_file.hpp"
@@ -39,10 +38,7 @@ class RegionsCommand : public Command {
     options.add("--heuristic H", heuristic_,
                 "For --report (default: treegion), or for --schedule in place of the solver");
     batch_.declare_limits(options);
-    options.add("--json", batch_.json, "Print the report as one JSON object");
-    options.add("--csv", csv_, "Print the report as CSV, a line for each cell");
-    options.add("--html FILE", html_, "Also write the report as a self-contained page, with plots")
-        .writes(OutputKind::kPage);
+    output_.declare(options, batch_.json);
   }
 
   ExitStatus run() override {
@@ -66,8 +62,7 @@ class RegionsCommand : public Command {
     refuse_if(speculate_loads_ && keep_loads_,
               "give only one of --speculate-loads and its opposite");
     refuse_if(schedule_ && report_, "--schedule and --report both print: give only one");
-    refuse_if(csv_ && batch_.json, "--csv and --json both print: give only one");
-    refuse_if((csv_ || !html_.empty()) && !report_, "--csv and --html need --report");
+    refuse_if(output_.is_asked_for() && !report_, "--csv, --html and --svg need --report");
     refuse_if(!heuristic_.empty() && !report_ && !schedule_,
               "--heuristic needs --report or --schedule");
     refuse_if(
@@ -97,6 +92,7 @@ class RegionsCommand : public Command {
   }
 
   [[nodiscard]] ExitStatus report(const Machine& machine) const {
+    output_.check({&machine, 1});
     const Heuristic heuristic = find_heuristic(heuristic_.empty() ? "treegion" : heuristic_);
     RegionStudy study(kind_.empty() ? all_kinds(machine) : std::vector{chosen_kind()});
     const ExitStatus status =
@@ -106,8 +102,7 @@ class RegionsCommand : public Command {
     report.method +=
         fmt::format(" Solver's limit for each region: {}.{}", describe_limits(batch_.limits()),
                     status == ExitStatus::kSuccess ? "" : " Functions in error are left out.");
-    if (!html_.empty()) write_file(html_, to_html(report));
-    print(batch_.json ? to_json(report) : (csv_ ? to_csv(report) : to_terminal(report)));
+    output_.write(std::move(report));
     return status;
   }
 
@@ -119,8 +114,7 @@ class RegionsCommand : public Command {
   bool schedule_ = false;
   bool report_ = false;
   std::string heuristic_;
-  bool csv_ = false;
-  std::string html_;
+  ReportOutput output_;
 };
 
 const Registration<RegionsCommand> kRegions({

@@ -5,8 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "cli/output_files.hpp"
-#include "cli/terminal.hpp"
 #include "formats/model_file.hpp"
 
 namespace supersched::cli {
@@ -34,10 +32,10 @@ void ReportArguments::declare(Options& options, const std::string& heuristics_he
   options.add("--heuristic H...", heuristic_names, heuristics_help).several();
   batch.declare_limits(options);
   options.add("--seed N", seed, "Seeds all that is random");
-  options.add("--json", batch.json, "Print the tables as one JSON object");
-  options.add("--csv", csv, "Print the tables as CSV, a line for each cell");
-  options.add("--html FILE", html, "Also write a self-contained page, with plots and schedules")
-      .writes(OutputKind::kPage);
+  output.declare(options, batch.json);
+  options.add("--focus NAME", focus,
+              "The scheduler that stands out, and that the others are compared with (default: the "
+              "first that you name, else dhasy)");
   options.add("--worst N", worst, "How many of the worst blocks to show").at_most(1000);
   options
       .add("--annealing-time S", annealing_time,
@@ -69,8 +67,18 @@ HeuristicOptions ReportArguments::heuristic_options() const {
   return options;
 }
 
+Index ReportArguments::focus_among(const std::vector<std::string>& names,
+                                   std::string_view usual) const {
+  if (usual.empty()) usual = heuristic_names.empty() ? "dhasy" : heuristic_names.front().c_str();
+  const auto name = std::ranges::find(names, focus.empty() ? usual : focus);
+  if (name == names.end()) {
+    throw InputError(
+        fmt::format("--focus must be one of {}, not '{}'", fmt::join(names, ", "), focus));
+  }
+  return static_cast<Index>(name - names.begin());
+}
+
 ExitStatus ReportArguments::run(ReportPlan plan) const {
-  if (csv && batch.json) throw InputError("--csv and --json both print: give only one");
   std::vector<std::unique_ptr<MachineTotals>> totals;
   for (const Machine& machine : batch.machines()) {
     // Sections and saved results know a machine by its name.
@@ -79,6 +87,7 @@ ExitStatus ReportArguments::run(ReportPlan plan) const {
     }
     totals.push_back(plan.totals(machine));
   }
+  output.check(batch.machines());
   Report& report = plan.report;
   std::string settings = fmt::format("{} {} seed {} annealing {}", report.command, plan.settings,
                                      seed, describe_limits(heuristic_options().limits));
@@ -101,9 +110,7 @@ ExitStatus ReportArguments::run(ReportPlan plan) const {
         fmt::format("Blocks: {}.{} Seed: {}.{}{}", coverage, describe_each_limit(results_by_limits),
                     seed, report.method.empty() ? "" : " ", report.method);
     for (const auto& of_machine : totals) report.sections.push_back(of_machine->section());
-    // The page comes first, since a reader of the tables may close the pipe early.
-    if (!html.empty()) write_file(html, to_html(report));
-    print(batch.json ? to_json(report) : (csv ? to_csv(report) : to_terminal(report)));
+    output.write(std::move(report));
   };
   try {
     const ExitStatus status = batch.run(settings, plan.job, sink);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/batch_arguments.hpp"
+#include "cli/report_output.hpp"
 #include "heuristics/heuristic.hpp"
 #include "workflows/output/report.hpp"
 #include "workflows/reports/measured_block.hpp"
@@ -28,14 +29,18 @@ struct ReportArguments {
   std::uint64_t seed = HeuristicOptions{}.seed;
   std::optional<double> annealing_time;
   int worst = 10;
-  bool csv = false;
-  std::string html;
+  std::string focus;
+  ReportOutput output;
 
   void declare(Options& options, const std::string& heuristics_help);
 
   /// Gives the heuristics that the user named, or else the `defaults`.
   [[nodiscard]] std::vector<Heuristic> heuristics(const std::vector<std::string>& defaults) const;
   [[nodiscard]] HeuristicOptions heuristic_options() const;
+  /// Finds the scheduler in focus among the names. Unless one is given it is `usual`, or if that is
+  /// empty, the first heuristic that the user named, or else DHASY.
+  [[nodiscard]] Index focus_among(const std::vector<std::string>& names,
+                                  std::string_view usual = "") const;
 
   /// Runs the batch and writes the report, after Ctrl-C too.
   [[nodiscard]] ExitStatus run(ReportPlan plan) const;

@@ -26,10 +26,10 @@ class StudyCommand final : public Command {
   ExitStatus run() override {
     const auto samples =
         samples_.empty() ? builtin_branch_samples() : read_branch_samples(samples_);
-    const Study study{
-        arguments_.batch.machines(),    arguments_.heuristics({"dhasy", "g-star"}),
-        arguments_.heuristic_options(), study_scenarios(policies_, trials_, reversed_),
-        ProfileError(samples),          arguments_.worst};
+    Study study{arguments_.batch.machines(),    arguments_.heuristics({"dhasy", "g-star"}),
+                arguments_.heuristic_options(), study_scenarios(policies_, trials_, reversed_),
+                ProfileError(samples),          arguments_.worst};
+    study.focus = arguments_.focus_among(study.scheduler_names());
     return arguments_.run({
         .report = {.command = "study",
                    .title = "What a wrong or missing profile costs",

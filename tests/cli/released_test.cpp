@@ -50,7 +50,11 @@ TEST_CASE_FIXTURE(ReleasedSandbox, "the released results give their report again
       "supersched compare blocks.jsonl -m realistic-2 --work-limit 5000 --heuristic dhasy g-star "
       "--json ";
   const auto resumed = run(compare + "-o compare.saved.jsonl --resume").lines();
-  CHECK((resumed.at(0).at("machines") == json_lines(read("compare.json")).at(0).at("machines")));
+  const nlohmann::json tables = resumed.at(0).at("machines").at(0).at("tables");
+  const nlohmann::json before = json_lines(read("compare.json")).at(0).at("machines").at(0);
+  for (const auto& [id, table] : before.at("tables").items()) {
+    CHECK_MESSAGE((tables.at(id).at("rows") == table.at("rows")), id);
+  }
   CHECK(contains(run(compare + "--solved solve.saved.jsonl").out,
                  "9 of the results: 5 steps (from --solved)"));
 }

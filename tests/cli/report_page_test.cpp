@@ -9,10 +9,10 @@ namespace {
 
 nlohmann::json page_in_browser(const std::string& command) {
   const Sandbox sandbox;
-  sandbox.write("b.jsonl", three_rivals() + rival_exits(kAwkwardName, kAwkwardName, 25, 5000));
+  sandbox.write("b.jsonl", five_programs() + rival_exits(kAwkwardName, kAwkwardName, 25, 5000));
   REQUIRE(sandbox
               .run("supersched " + command +
-                   " b.jsonl --machine realistic-1 --heuristic source-order --html page.html")
+                   " b.jsonl --machine realistic-1 --focus source-order --html page.html")
               .status == 0);
   std::filesystem::copy(SUPERSCHED_SOURCE_DIR "/tests/cli/report_page_probe.html",
                         sandbox.path("probe.html"));
@@ -31,13 +31,18 @@ nlohmann::json page_in_browser(const std::string& command) {
 }  // namespace
 
 TEST_CASE("a browser draws each report's plots and schedules, with names as text") {
-  for (const std::string command : {"compare", "study"}) {
+  for (const std::string command :
+       {"compare --annealing-time 0.001", "study --heuristic dhasy source-order"}) {
     INFO(command);
     const nlohmann::json page = page_in_browser(command);
     CHECK(page.at("foreign") == 0);
     CHECK(page.at("overflows") == false);
-    CHECK(page.at("captions").size() == (command == "study" ? 3 : 2));
+    CHECK(page.at("captions").size() == 3);
     CHECK(page.at("plotsDrawn") == true);
+    CHECK(page.at("labelsClear") == true);
+    CHECK(page.at("focusStandsOut") == nlohmann::json{true, true});
+    CHECK(page.at("focusRow") == "source-order");
+    CHECK(page.at("saved") == page.at("figures"));
     CHECK(page.at("sideBySide") == true);
     CHECK(page.at("titles").at(1) == "optimal: cost 5.250");
     CHECK(page.at("instructions").size() == 4);

@@ -26,6 +26,16 @@ inline std::string three_rivals() {
          rival_exits("c", "h", 75, 10);
 }
 
+/// Each is a group of its own. Source order loses 100 * (2 - 0.03 w) / (6 - 0.03 w) percent, where
+/// w is 10 to 50.
+inline std::string five_programs() {
+  std::string blocks;
+  for (int weight = 10; weight <= 50; weight += 10) {
+    blocks += rival_exits(std::to_string(weight), std::to_string(weight), weight, 1);
+  }
+  return blocks;
+}
+
 inline const std::string kAwkwardName =
     R"(=</svg></title><script>alert("x")</script><img src='x'>&amp;\N\)";
 

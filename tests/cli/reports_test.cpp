@@ -213,6 +213,76 @@ TEST_CASE_FIXTURE(RivalsSandbox, "a page is never written over blocks, or nowher
   CHECK(read("b.jsonl") == three_rivals());
 }
 
+TEST_CASE_FIXTURE(RivalsSandbox, "every form of a report has a command line that makes it again") {
+  write("-it's $(b).jsonl", three_rivals());
+  const std::string call =
+      "supersched study -m ideal-1,realistic-1 --work-limit=50 --policy 5 --policy 9 -j1 ";
+  const std::string file = R"( -- '-it'\''s $(b).jsonl')";
+  const Run first = run(call + "--json" + file);
+  const json printed = json::parse(first.out);
+  const std::string line = printed.at("command_line");
+  CHECK(line == R"(supersched study './-it'\''s $(b).jsonl' --machine ideal-1 realistic-1 )"
+                "--work-limit 50 --json --policy 5 9");
+  CHECK(run(line).out == first.out);
+
+  const std::string version = "supersched " + printed.at("supersched").get<std::string>();
+  CHECK(run("supersched --version").out == version + '\n');
+  const std::string made = "Made by " + version + ": supersched study ";
+  CHECK(contains(run(call + "--html page.html --svg figures" + file).out, made));
+  CHECK(contains(read("page.html"), made));
+  CHECK(contains(read("figures/ideal-1.policy.svg"), made));
+  CHECK(contains(run(call + "--csv" + file).out, "\nabout,,report,command_line,supersched study "));
+}
+
+TEST_CASE_FIXTURE(RivalsSandbox, "the worst blocks are not copies of one another") {
+  // "wide" has other instructions. "moved" is "b" with one more edge, at the same optimum.
+  json wide = json::parse(rival_exits("wide", "g", 25, 3));
+  wide["instructions"][0]["class"] = "memory";
+  json moved = json::parse(rival_exits("moved", "g", 50, 900));
+  moved["edges"].push_back({0, 3, 0});
+  write("b.jsonl", wide.dump() + '\n' + three_rivals() + moved.dump());
+  const Run result = report("compare", "--worst 2");
+  CHECK(report_row(result, "worst_blocks", "rank", 1).at("block") == "b");
+  CHECK(report_row(result, "worst_blocks", "rank", 2).at("block") == "wide");
+}
+
+TEST_CASE_FIXTURE(RivalsSandbox, "means over programs count each once, and have intervals") {
+  write("b.jsonl", five_programs() + rival_exits("never", "never", 10, 0));
+  const auto loss = [](double weight) { return 100 * (2 - 0.03 * weight) / (6 - 0.03 * weight); };
+  const double mean = (loss(10) + loss(20) + loss(30) + loss(40) + loss(50)) / 5;
+  write("mine.jsonl", R"({"name": "10", "cycles": [2, 3, 1, 6]})");
+  const Run compared = report("compare", "--results mine=mine.jsonl --focus source-order");
+  const json row = report_row(compared, "programs", "scheduler", "source-order");
+  CHECK(row.at("% non-optimal") == 100);
+  CHECK(row.at("% lost") == doctest::Approx(mean));
+  const double low = row.at("lost interval").at(0);
+  const double high = row.at("lost interval").at(1);
+  CHECK((loss(50) < low + 1e-9 && low < loss(40) && loss(20) < high && high < loss(10) + 1e-9));
+  const json exact = report_row(compared, "programs", "scheduler", "exact");
+  CHECK(exact.at("difference") == doctest::Approx(-mean));
+  CHECK(exact.at("difference interval").at(0) == doctest::Approx(-high));
+  CHECK(report_row(compared, "programs", "scheduler", "mine").at("% lost").is_null());
+
+  const Run studied = report("study");
+  CHECK(report_row(studied, "interval", "scheduler", "source-order").at("p=0").at(0) ==
+        doctest::Approx(low));
+  CHECK(report_row(studied, "difference", "scheduler", "exact").at("perfect").at(1) ==
+        doctest::Approx(-low));
+}
+
+TEST_CASE_FIXTURE(RivalsSandbox, "figures go into their folder, and over nothing but figures") {
+  write("m.json", R"({"name": "../m", "issue_width": 1, "units": {"u": 1},
+                      "classes": {"integer": "u", "branch": "u"}})");
+  const std::string call = "supersched compare b.jsonl -m m.json --heuristic source-order --svg ";
+  for (int again = 0; again < 2; ++again) REQUIRE(run(call + "out/figures").status == 0);
+  CHECK(run("cd out; find . -type f | sort | sed 's|^./figures/%2E%2E%2Fm.||'").out ==
+        "gap-by-size.svg\nprograms.svg\nshare-solved.svg\nworst-1.svg\n");
+  write("out/figures/%2E%2E%2Fm.programs.svg", "<svg>my own</svg>");
+  CHECK(contains(run(call + "out/figures").err, "give --overwrite"));
+  CHECK(run(call + "out/figures --overwrite").status == 0);
+  for (const std::string path : {"b.jsonl", "one.svg", "-"}) CHECK(run(call + path).status == 2);
+}
+
 TEST_CASE_FIXTURE(RivalsSandbox, "show draws the block that is named") {
   const Run graph = run("supersched show b.jsonl --name b --machine realistic-1");
   CHECK(contains(graph.out, R"(3[label="3 branch 50%\ncycle 6")"));

@@ -1,5 +1,8 @@
 #include "workflows/output/text.hpp"
 
+#include <algorithm>
+
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/utf.hpp>
 #include <fmt/format.h>
 
@@ -10,6 +13,11 @@ namespace {
 bool is_control(char32_t c) {
   return c < 0x20 || (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) ||
          (c >= 0x2066 && c <= 0x2069) || c == 0xFFFE || c == 0xFFFF;
+}
+
+bool is_plain(char c, std::string_view also_plain) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' ||
+         c == '_' || also_plain.find(c) != std::string_view::npos;
 }
 
 }  // namespace
@@ -29,6 +37,31 @@ std::string printable(std::string_view text) {
     }
   }
   return out;
+}
+
+std::string percent_encoded(std::string_view text, std::string_view also_plain) {
+  std::string out;
+  for (const char c : text) {
+    if (is_plain(c, also_plain)) {
+      out += c;
+    } else {
+      out += fmt::format("%{:02X}", static_cast<unsigned char>(c));
+    }
+  }
+  return out;
+}
+
+std::string shell_word(std::string_view text) {
+  std::string word(text);
+  const bool plain = std::ranges::all_of(word, [](char c) { return is_plain(c, "./,:+="); });
+  if (plain && !word.empty()) return word;
+  return '\'' + boost::algorithm::replace_all_copy(word, "'", R"('\'')") + '\'';
+}
+
+std::size_t display_width(std::string_view text) {
+  // fmt counts columns when it pads.
+  const std::size_t room = 2 * text.size();
+  return room - (fmt::formatted_size("{:{}}", text, room) - text.size());
 }
 
 std::string wrapped(std::string text, std::size_t width) {

@@ -122,8 +122,8 @@ std::vector<Figure> RegionStudy::plots() const {
       series.values.push_back(quotient(tally.useful_instructions, tally.best_cycles));
     }
   }
-  return {{"Harmonic mean over the programs", to_svg(means)},
-          {"Each program, with the best schedules found", to_svg(each)}};
+  return {{"ipc", "Harmonic mean over the programs", to_svg(means)},
+          {"ipc-by-program", "Each program, with the best schedules found", to_svg(each)}};
 }
 
 Report RegionStudy::report(const Machine& machine, const Heuristic& heuristic) const {

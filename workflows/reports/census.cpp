@@ -21,17 +21,18 @@ Table table_by_size(std::string title, std::string corner, const std::vector<std
   return cross_table(std::move(title), std::move(corner), rows, ranges, cell);
 }
 
-std::string plot_rows(const Table& table, LinePlot axes) {
+LinePlot plot_rows(const Table& table, LinePlot axes) {
   for (const std::vector<Cell>& row : table.rows) {
-    Series& series = axes.series.emplace_back(Series{row.front().text});
+    Series& series = axes.series.emplace_back(
+        Series{.name = row.front().text, .in_focus = row.front().in_focus});
     for (std::size_t s = 0; s < axes.steps.size(); ++s) series.values.push_back(row[s + 1].value);
   }
-  return to_svg(axes);
+  return axes;
 }
 
 Figure gap_plot(const Table& table) {
-  return {table.title, plot_rows(table, {"instructions in the block", "% above the best schedule",
-                                         size_range_names()})};
+  const LinePlot axes{"instructions in the block", "% above the best schedule", size_range_names()};
+  return {"gap-by-size", table.title, to_svg(plot_rows(table, axes))};
 }
 
 double Census::decade_seconds(int decade) { return std::pow(10, kFirstDecade + decade); }
@@ -77,7 +78,7 @@ Figure Census::share_solved_plot() const {
       series.values.emplace_back(100 * static_cast<double>(solved) / blocks);
     }
   }
-  return {"Share solved against time", to_svg(plot)};
+  return {"share-solved", "Share solved against time", to_svg(plot)};
 }
 
 }  // namespace supersched

@@ -39,8 +39,8 @@ std::vector<std::string> size_range_names(std::span<const Index> starts = kSizeR
 Table table_by_size(std::string title, std::string corner, const std::vector<std::string>& rows,
                     const std::function<Cell(Index row, Index range)>& cell);
 
-/// Draws a line for each row, with a column for each step. A range shows its low end.
-std::string plot_rows(const Table& table, LinePlot axes);
+/// Adds a line for each row, with a column for each step. A range shows its low end.
+LinePlot plot_rows(const Table& table, LinePlot axes);
 
 /// Plots a table of percentages above optimal by size, leaving out the column for all sizes.
 Figure gap_plot(const Table& table);

@@ -1,10 +1,12 @@
 // Totals the outcomes of a compare_job.
+#include <algorithm>
 #include <map>
 
 #include <fmt/format.h>
 
 #include "workflows/reports/census.hpp"
 #include "workflows/reports/compare.hpp"
+#include "workflows/reports/program_means.hpp"
 #include "workflows/reports/score.hpp"
 #include "workflows/reports/worst_blocks.hpp"
 
@@ -39,8 +41,6 @@ class CompareTotals final : public MachineTotals {
   [[nodiscard]] ReportSection section() const override {
     const Table mean = by_size("Mean % above optimal, by size", &Score::mean_percent_cell);
     const WorstBlocks& worst = standings_[comparison_.focus].worst;
-    WorstBlocks worst_of_each(count_of(names_));
-    for (const Standing& standing : standings_) worst_of_each.offer_worst_of(standing.worst);
     std::vector<ReportTable> tables{
         {"summary", summary()},
         census_.table(),
@@ -49,19 +49,22 @@ class CompareTotals final : public MachineTotals {
         {"max_percent", by_size("Maximum % above optimal, by size", &Score::worst_percent_cell)},
         {"wins", wins_by_size(true)},
         {"losses", wins_by_size(false)},
-        {"head_to_head",
-         cross_table("Blocks on which the row beats the column", "scheduler", names_, names_,
-                     [&](Index a, Index b) { return standings_[a].wins[b].all(); })},
+        {"head_to_head", head_to_head()},
         {"group_cycles", by_group("Cycles lost, by group", &Score::lost_cell)},
         {"group_percent",
          by_group("Cycles lost as % of the optimal cycles, by group", &Score::lost_percent_cell)},
-        {"worst_of_each", worst_of_each.table("Each scheduler's worst block")},
-        {"worst_blocks",
-         worst.table("The blocks on which " + names_[comparison_.focus] + " loses most")}};
+        {"worst_of_each", worst_of_each()},
+        {"worst_blocks", worst.table("The blocks on which " + focus_name() + " loses most")}};
+    std::vector<Figure> plots{gap_plot(mean), census_.share_solved_plot()};
     if (!peaks_.empty()) tables.insert(tables.begin() + 1, {"pressure", pressure()});
+    if (const ProgramMeans means(groups_, names_, comparison_.focus, comparison_.options.seed);
+        means.programs() > 1) {
+      tables.insert(tables.begin() + 1, {"programs", means.table()});
+      plots.insert(plots.begin(), means.plot());
+    }
     return {.machine = machine_.name,
             .tables = std::move(tables),
-            .plots = {gap_plot(mean), census_.share_solved_plot()},
+            .plots = std::move(plots),
             .schedules = worst.figures(machine_)};
   }
 
@@ -113,6 +116,14 @@ class CompareTotals final : public MachineTotals {
     return cost;
   }
 
+  [[nodiscard]] const std::string& focus_name() const { return names_[comparison_.focus]; }
+
+  /// The table has the schedulers' names in that column.
+  [[nodiscard]] Table focused(Table table, std::size_t column = 0) const {
+    table.focus_on_rows(focus_name(), column);
+    return table;
+  }
+
   [[nodiscard]] Table pressure() const {
     Table table{.title = "Peak register pressure",
                 .columns = {"scheduler"},
@@ -127,18 +138,33 @@ class CompareTotals final : public MachineTotals {
         table.rows[s].push_back(blocks > 0 ? Cell(highest) : Cell::number({}, 0));
       }
     }
-    return table;
+    return focused(std::move(table));
+  }
+
+  /// Explains only what the table holds.
+  [[nodiscard]] std::string summary_note() const {
+    const auto any = [&](auto holds) { return std::ranges::any_of(standings_, holds); };
+    std::string note = "Cycles lost are weighted by frequency.";
+    if (any([](const Standing& it) { return it.score.all().undecided > 0; })) {
+      note +=
+          " Where an optimum is not proved, a..b runs from the best schedule found to the lower "
+          "bound, and a schedule as good as that best is undecided.";
+    }
+    if (any([](const Standing& it) { return it.missing + it.invalid > 0; })) {
+      note += " Missing and invalid schedules are in no other figure.";
+    }
+    if (std::ranges::any_of(comparison_.heuristics,
+                            [](const Heuristic& it) { return it.name == "annealing"; })) {
+      note += " Annealing stops, and so takes less time, where it meets the exact solver's bound.";
+    }
+    return note;
   }
 
   [[nodiscard]] Table summary() const {
-    Table table{
-        .title = "Each scheduler against the optimum",
-        .columns = {"scheduler", "optimal", "non-optimal", "undecided", "missing", "invalid",
-                    "mean %", "max %", "cycles lost", "% lost", "seconds"},
-        .note =
-            "Cycles lost are weighted by frequency. Where an optimum is not proved, a..b runs "
-            "from the best schedule found to the lower bound, and a schedule as good as that "
-            "best is undecided. Missing and invalid schedules are in no other figure."};
+    Table table{.title = "Each scheduler against the optimum",
+                .columns = {"scheduler", "optimal", "non-optimal", "undecided", "missing",
+                            "invalid", "mean %", "max %", "cycles lost", "% lost", "seconds"},
+                .note = summary_note()};
     for (Index s = 0; s < count_of(names_); ++s) {
       const Standing& standing = standings_[s];
       const Score& score = standing.score.all();
@@ -147,20 +173,36 @@ class CompareTotals final : public MachineTotals {
                             score.worst_percent_cell(), score.lost_cell(),
                             score.lost_percent_cell(), Cell::number(standing.seconds, 3)});
     }
-    return table;
+    return focused(std::move(table));
+  }
+
+  [[nodiscard]] Table head_to_head() const {
+    Table table =
+        cross_table("Blocks on which the row beats the column", "scheduler", names_, names_,
+                    [&](Index a, Index b) { return standings_[a].wins[b].all(); });
+    table.focus_on_column(1 + comparison_.focus);
+    return focused(std::move(table));
+  }
+
+  [[nodiscard]] Table worst_of_each() const {
+    WorstBlocks worst(count_of(names_));
+    for (const Standing& standing : standings_) worst.offer_worst_of(standing.worst);
+    return focused(worst.table("Each scheduler's worst block"), WorstBlocks::kSchedulerColumn);
   }
 
   [[nodiscard]] Table by_size(std::string title, Cell (Score::*cell)() const) const {
-    return table_by_size(std::move(title), "scheduler", names_, [&](Index s, Index range) {
+    return focused(table_by_size(std::move(title), "scheduler", names_, [&](Index s, Index range) {
       return (standings_[s].score[range].*cell)();
-    });
+    }));
   }
 
   [[nodiscard]] Table by_group(std::string title, Cell (Score::*cell)() const) const {
     std::vector<std::string> groups;
     for (const auto& [name, scores] : groups_) groups.push_back(name);
-    return cross_table(std::move(title), "group", groups, names_,
-                       [&](Index g, Index s) { return (groups_.at(groups[g])[s].*cell)(); });
+    Table table = cross_table(std::move(title), "group", groups, names_,
+                              [&](Index g, Index s) { return (groups_.at(groups[g])[s].*cell)(); });
+    table.focus_on_column(1 + comparison_.focus);
+    return table;
   }
 
   [[nodiscard]] Table wins_by_size(bool over_focus) const {

@@ -38,6 +38,7 @@ struct Range {
     return *this;
   }
   [[nodiscard]] Cell cell(int decimals) const { return Cell::range(low, high, decimals); }
+  [[nodiscard]] Cell amount() const { return Cell::amount(low, high); }
   friend Range operator*(double factor, const Range& range) {
     return {factor * range.low, factor * range.high};
   }

@@ -31,6 +31,15 @@ struct Score {
 
   [[nodiscard]] std::int64_t blocks() const { return optimal + non_optimal + undecided; }
 
+  /// These two are NaN if there is nothing to take a share of.
+  [[nodiscard]] double non_optimal_percent() const {
+    return 100 * static_cast<double>(non_optimal) / static_cast<double>(blocks());
+  }
+  /// Gives the cycles lost as a share of the optimal cycles.
+  [[nodiscard]] Range lost_percent() const {
+    return {100 * lost.low / (used - lost.low), 100 * lost.high / (used - lost.high)};
+  }
+
   [[nodiscard]] Cell non_optimal_cell() const {
     const auto surely = static_cast<double>(non_optimal);
     return cell({surely, surely + static_cast<double>(undecided)}, 0);
@@ -39,11 +48,8 @@ struct Score {
     return cell(1 / static_cast<double>(blocks()) * percent_sum, 2);
   }
   [[nodiscard]] Cell worst_percent_cell() const { return cell(worst_percent, 1); }
-  [[nodiscard]] Cell lost_cell() const { return cell(lost, 0); }
-  /// Gives the cycles lost as a share of the optimal cycles.
-  [[nodiscard]] Cell lost_percent_cell() const {
-    return cell({100 * lost.low / (used - lost.low), 100 * lost.high / (used - lost.high)}, 2);
-  }
+  [[nodiscard]] Cell lost_cell() const { return blocks() == 0 ? cell({}, 0) : lost.amount(); }
+  [[nodiscard]] Cell lost_percent_cell() const { return cell(lost_percent(), 2); }
 
  private:
   [[nodiscard]] Cell cell(const Range& range, int decimals) const {

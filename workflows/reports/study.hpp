@@ -30,6 +30,7 @@ struct Study {
   std::vector<Scenario> scenarios;
   ProfileError profile_error;
   Index worst_count = 0;  ///< So many of the worst blocks are listed.
+  Index focus = 0;        ///< This scheduler stands out, and the others are compared with it.
 
   /// Names the exact solver, and then the heuristics.
   [[nodiscard]] std::vector<std::string> scheduler_names() const;

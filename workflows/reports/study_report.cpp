@@ -1,10 +1,13 @@
 // Totals the outcomes of a study_job, as in Chase et al.'s tables 4 to 6.
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <numeric>
 
 #include <fmt/format.h>
 
+#include "workflows/reports/bootstrap.hpp"
 #include "workflows/reports/census.hpp"
 #include "workflows/reports/score.hpp"
 #include "workflows/reports/study.hpp"
@@ -31,6 +34,8 @@ class StudyTotals final : public MachineTotals {
   StudyTotals(const Study& study, const Machine& machine)
       : machine_(machine),
         names_(study.scheduler_names()),
+        focus_(study.focus),
+        seed_(study.options.seed),
         perfect_(names_.size()),
         worst_(study.worst_count) {
     for (const Scenario& scenario : study.scenarios) {
@@ -56,7 +61,7 @@ class StudyTotals final : public MachineTotals {
     std::vector<std::string> groups;
     for (const auto& [name, group] : groups_) groups.push_back(name);
     const auto over_groups = [&](std::string title, auto statistic) {
-      return cross_table(std::move(title), "scheduler", names_, scenarios_, [&](Index s, Index c) {
+      return by_scenario(std::move(title), [&](Index s, Index c) {
         return Cell::number(statistic(percents(groups, s, c)), 2);
       });
     };
@@ -65,12 +70,13 @@ class StudyTotals final : public MachineTotals {
         "Gold is the best schedule for the true profile. Where schedules tie for what the exact "
         "solver is told, as many do at p=0, the one scored is the one that solve returns, with no "
         "knowledge of the true profile.";
-    const Table gaps =
+    Table gaps =
         table_by_size("Mean % above optimal with a perfect profile, by size", "scheduler", names_,
                       [&](Index s, Index range) { return perfect_[s][range].mean_percent_cell(); });
+    gaps.focus_on_rows(names_[focus_]);
     std::vector<ReportTable> tables{
         {"mean", mean},
-        {"deviation", over_groups("Its standard deviation, over groups and trials", deviation_of)},
+        {"deviation", over_groups("The standard deviation, over groups and trials", deviation_of)},
         {"gold", gold_table()}};
     for (Index s = 0; s < count_of(names_); ++s) {
       const auto cell = [&](Index g, Index c) {
@@ -82,14 +88,23 @@ class StudyTotals final : public MachineTotals {
     tables.push_back(census_.table());
     tables.push_back({"mean_percent", gaps});
     tables.push_back({"worst_blocks", worst_.table("The blocks on which a heuristic loses most")});
-    const LinePlot axes{"what the scheduler knows of the exits", "% above gold, mean of the groups",
-                        scenarios_};
-    return {.machine = machine_.name,
-            .tables = std::move(tables),
-            .plots = {{"Policy against loss", plot_rows(mean, axes)},
-                      gap_plot(gaps),
-                      census_.share_solved_plot()},
-            .schedules = worst_.figures(machine_)};
+    LinePlot plot = plot_rows(mean, {"what the scheduler knows of the exits",
+                                     "% above gold, mean of the groups", scenarios_});
+    std::string caption = "Policy against loss";
+    if (const std::size_t programs = percents(groups, 0, 0).size();
+        programs >= kFewestProgramsForInterval) {
+      const std::array intervals = interval_tables(groups, programs);
+      tables.insert(tables.begin() + 1, intervals.begin(), intervals.end());
+      for (const Cell& cell : std::span(intervals.front().table.rows[focus_]).subspan(1)) {
+        plot.series[focus_].band.emplace_back(cell.value.value_or(0), cell.at_most.value_or(0));
+      }
+      caption += ", with the 95% interval of " + names_[focus_];
+    }
+    return {
+        .machine = machine_.name,
+        .tables = std::move(tables),
+        .plots = {{"policy", caption, to_svg(plot)}, gap_plot(gaps), census_.share_solved_plot()},
+        .schedules = worst_.figures(machine_)};
   }
 
  private:
@@ -135,6 +150,49 @@ class StudyTotals final : public MachineTotals {
     return all;
   }
 
+  [[nodiscard]] Table by_scenario(std::string title,
+                                  const std::function<Cell(Index, Index)>& cell) const {
+    Table table = cross_table(std::move(title), "scheduler", names_, scenarios_, cell);
+    table.focus_on_rows(names_[focus_]);
+    return table;
+  }
+
+  /// Lists each group's percentage above gold in a scenario, as the mean of its trials.
+  [[nodiscard]] std::vector<double> group_means(std::span<const std::string> groups,
+                                                Index scheduler, Index scenario) const {
+    std::vector<double> means;
+    for (const std::string& group : groups) {
+      if (const auto mean = mean_of(percents({&group, 1}, scheduler, scenario)))
+        means.push_back(*mean);
+    }
+    return means;
+  }
+
+  /// Gives the intervals of the means, and those of each scheduler's difference from the focus.
+  [[nodiscard]] std::array<ReportTable, 2> interval_tables(std::span<const std::string> groups,
+                                                           std::size_t programs) const {
+    std::vector<std::vector<double>> samples;  // Each cell has its own and then its difference.
+    for (Index s = 0; s < count_of(names_); ++s) {
+      for (Index c = 0; c < count_of(scenarios_); ++c) {
+        std::vector<double> means = samples.emplace_back(group_means(groups, s, c));
+        std::ranges::transform(means, group_means(groups, focus_, c), means.begin(), std::minus{});
+        samples.push_back(std::move(means));
+      }
+    }
+    const std::vector<Estimate> estimates = estimate_means(samples, seed_);
+    const auto table = [&](std::string title, Index which) {
+      return by_scenario(std::move(title), [&](Index s, Index c) {
+        return estimates[2 * (s * count_of(scenarios_) + c) + which].interval_cell(2);
+      });
+    };
+    Table own = table("The interval of each mean of the groups", 0);
+    own.note = describe_intervals(programs, seed_);
+    Table difference =
+        table("The interval of each mean's difference from that of " + names_[focus_], 1);
+    difference.rows.erase(difference.rows.begin() + focus_);
+    return {{{"interval", std::move(own)}, {"difference", std::move(difference)}}};
+  }
+
   [[nodiscard]] Table gold_table() const {
     Table table{
         .title = "The gold standard",
@@ -142,10 +200,9 @@ class StudyTotals final : public MachineTotals {
         .note =
             "Where gold is not proved, the best schedule found stands in. The true optimum is then "
             "up to \"% open\" lower, and each percentage above gold higher by about as much. A "
-            "trial "
-            "is not proved when the exact solver reaches its limit on it."};
+            "trial is not proved when the exact solver reaches its limit on it."};
     for (const auto& [name, group] : groups_) {
-      table.rows.push_back({name, group.blocks, group.unproved, group.gold.cell(0),
+      table.rows.push_back({name, group.blocks, group.unproved, group.gold.amount(),
                             Cell::number(100 * (1 - group.gold.low / group.gold.high), 3),
                             group.unproved_trials});
     }
@@ -154,6 +211,8 @@ class StudyTotals final : public MachineTotals {
 
   const Machine& machine_;
   std::vector<std::string> names_;
+  Index focus_;
+  std::uint64_t seed_;
   std::vector<std::string> scenarios_;
   std::vector<Index> first_trial_{0};  // It is by scenario, and ends with the number of trials.
   Census census_;
