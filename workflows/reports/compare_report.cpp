@@ -153,8 +153,9 @@ class CompareTotals final : public MachineTotals {
     if (any([](const Standing& it) { return it.missing + it.invalid > 0; })) {
       note += " Missing and invalid schedules are in no other figure.";
     }
-    if (std::ranges::any_of(comparison_.heuristics,
-                            [](const Heuristic& it) { return it.name == "annealing"; })) {
+    if (std::ranges::any_of(comparison_.heuristics, [](const Heuristic& it) {
+          return it.name == "annealing" || it.name == "sweany-beaty";
+        })) {
       note += " Annealing stops, and so takes less time, where it meets the exact solver's bound.";
     }
     return note;
