@@ -18,6 +18,11 @@ void declare_model(Options& options, assembly::SourceOptions& source) {
               "Corrections to LLVM's latencies and units, as JSON");
 }
 
+void declare_reorder_only(Options& options, assembly::SourceOptions& source) {
+  options.add("--reorder-only", source.reorder_only,
+              "Only reorder: no renaming, no changed offsets and no pipelining");
+}
+
 void AssemblyArguments::declare(Options& options) {
   options_ = &options;
   options

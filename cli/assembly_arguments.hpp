@@ -11,6 +11,9 @@ namespace supersched::cli {
 /// Declares the promises and the corrections, which `cc` takes too.
 void declare_model(Options& options, assembly::SourceOptions& source);
 
+/// `optimize` and `cc` take this option.
+void declare_reorder_only(Options& options, assembly::SourceOptions& source);
+
 class AssemblyArguments {
  public:
   std::string file;

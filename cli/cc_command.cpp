@@ -13,8 +13,7 @@ class CcCommand final : public Command {
     options.add("--cpu C", options_.cpu,
                 "An in-order CPU (default: the compiler's -mcpu, or else its -mtune)");
     declare_model(options, options_.source);
-    options.add("--reorder-only", options_.source.reorder_only,
-                "Only reorder: no renaming, no changed offsets and no pipelining");
+    declare_reorder_only(options, options_.source);
     options.add("--max-growth P", options_.growth_percent,
                 "Pipelining may add P% to a file's instructions");
     constexpr double kMostEffort = 1e9;
@@ -23,8 +22,6 @@ class CcCommand final : public Command {
   }
 
   ExitStatus run() override {
-    // A wrong option of ours fails the build, where a wrong CPU of the compiler's only warns.
-    if (!options_.cpu.empty()) assembly::open_decoder(options_.cpu);
     const std::optional<int> status = assembly::launch(command_, options_, complain);
     if (!status) assembly::become(command_);
     return static_cast<ExitStatus>(*status);

@@ -20,8 +20,7 @@ class OptimizeCommand final : public Command {
              "For the new assembly, or - for standard output. Without it, only the report "
              "is printed")
         .writes(OutputKind::kAssembly);
-    options.add("--reorder-only", arguments_.source.reorder_only,
-                "Only reorder: no renaming, no changed offsets and no pipelining");
+    declare_reorder_only(options, arguments_.source);
     options.add("--max-growth P", max_growth_,
                 "Pipelining may add P% to the file's instructions (default: 10, but at least 500 "
                 "instructions)");

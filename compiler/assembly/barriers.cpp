@@ -6,19 +6,10 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "compiler/assembly/rigid_code.hpp"
+#include "compiler/assembly/word_tests.hpp"
 
 namespace supersched::assembly {
 namespace {
-
-using Texts = std::initializer_list<std::string_view>;
-
-bool starts_with_any(std::string_view text, Texts starts) {
-  return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
-}
-
-bool holds_any(std::string_view text, Texts parts) {
-  return std::ranges::any_of(parts, [&](auto part) { return text.find(part) < text.size(); });
-}
 
 struct Verdict {
   Barrier barrier;

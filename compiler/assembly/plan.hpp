@@ -1,6 +1,7 @@
 // What is to stand in a region's place, as plain data.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -42,6 +43,8 @@ struct Step {
 
 /// It is empty if the region stays as it is.
 using Plan = std::vector<Step>;
+/// There is one for each region of a listing, and they are kept elsewhere.
+using PlanRefs = std::vector<std::reference_wrapper<const Plan>>;
 
 /// A plan that only reorders. The block's markers are passed over.
 Plan plan_of(std::span<const Index> order, Index size);

@@ -219,7 +219,7 @@ std::vector<Index> statements_in_order(const CodeRegion& region, const Plan& pla
 }
 
 Rewritten rewrite(const Listing& listing, std::span<const CodeRegion> regions,
-                  std::span<const Plan> plans) {
+                  const PlanRefs& plans) {
   Rewriter rewriter(listing);
   Rewritten rewritten;
   for (std::size_t r = 0; r < regions.size(); ++r)

@@ -18,9 +18,9 @@ struct Rewritten {
 /// The region's statements as the plan has them, or as written if that is empty.
 std::vector<Index> statements_in_order(const CodeRegion& region, const Plan& plan);
 
-/// There is a plan for each region. A .loc is added wherever an instruction would otherwise come
+/// A .loc is added wherever an instruction would otherwise come
 /// under another's source line.
 Rewritten rewrite(const Listing& listing, std::span<const CodeRegion> regions,
-                  std::span<const Plan> plans);
+                  const PlanRefs& plans);
 
 }  // namespace supersched::assembly

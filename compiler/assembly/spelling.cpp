@@ -4,6 +4,8 @@
 #include <optional>
 #include <utility>
 
+#include "compiler/assembly/word_tests.hpp"
+
 namespace supersched::assembly {
 namespace {
 
@@ -24,10 +26,6 @@ std::optional<std::int64_t> number_in(std::string_view word) {
   std::int64_t number = 0;
   const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
   return error == std::errc() && end == word.end() ? std::optional(number) : std::nullopt;
-}
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
 }
 
 /// Takes the names of whole integer registers, and gives kNoRegister for all else.

@@ -135,11 +135,11 @@ class LoopTimer {
 }  // namespace
 
 std::vector<Index> find_slower_loops(const Decoder& decoder, std::span<const CodeRegion> regions,
-                                     std::span<const Plan> plans) {
+                                     const PlanRefs& plans) {
   std::vector<Index> slower;
   std::optional<LoopTimer> timer;
   for (Index r = 0; r < count_of(regions); ++r) {
-    if (plans[r].empty()) continue;
+    if (plans[r].get().empty()) continue;
     if (!timer || !timer->times(regions[r])) timer.emplace(*regions[r].owner, decoder);
     if (!timer->accept(regions[r], plans[r])) slower.push_back(r);
   }

@@ -42,8 +42,6 @@ constexpr std::uint64_t kSolverShare = 8;
 constexpr std::uint64_t kMostSolverSteps = 100'000;
 /// Longer code must save this share of the cycles.
 constexpr double kLeastGain = 0.05;
-/// This share of a cost above its bound needs no other explanation than the bound's.
-constexpr double kNearBound = 0.05;
 
 Candidate candidate_of(const RegionModel& model, Timed timed, Budget& budget) {
   Assignment(model, timed.arrangement, budget).prefer_written();
@@ -79,7 +77,7 @@ class RegionSearch {
     if (result.candidates.back().cost < proved_ - (model_.code.is_loop ? 1 : kSameCost)) {
       throw InternalError("a region's lower bound is above its code's cycles");
     }
-    result.obstacle = obstacle(bounds, result.candidates.back());
+    result.obstacle = obstacle(bounds, result.candidates.back().cost);
     result.busiest_unit = bounds.unit;
     return result;
   }
@@ -123,6 +121,7 @@ class RegionSearch {
         proved_ = bound_block(block, model_.code.decoder->machine).lower_bound.value();
       }
     }
+    if (is_done(0)) return;
     // The flags cannot be renamed, so an order that keeps their values apart is easier to imitate.
     const std::size_t count = within.size();
     std::ranges::copy_if(model_.code.dependences(), std::back_inserter(within),
@@ -131,7 +130,7 @@ class RegionSearch {
                                       ? it.hazard == Hazard::kControl
                                       : it.reg >= kNumberedRegisters && it.hazard != Hazard::kTrue;
                          });
-    if (!is_done(0) && within.size() > count) imitate_best(block_of());
+    if (within.size() > count) imitate_best(block_of());
     if (!is_done(0)) imitate_best(block_);
   }
 
@@ -171,43 +170,27 @@ class RegionSearch {
       return cycles_of_trips(model_.code, plan.empty() ? lay_out(model_, written_) : plan,
                              freedom_.trips);
     };
+    std::optional<Cycle> short_run_of_first;
     for (const Timed& it : std::span(best_).subspan(1)) {
       if (it.cost > (1 - kLeastGain) * found.back().cost) continue;
       Candidate longer = candidate_of(model_, it, budget_);
-      if (longer.growth > freedom_.growth ||
-          short_run(longer.plan) >= short_run(found.front().plan))
-        continue;
+      if (longer.growth > freedom_.growth) continue;
+      if (!short_run_of_first) short_run_of_first = short_run(found.front().plan);
+      const Cycle cycles = short_run(longer.plan);
+      if (cycles >= *short_run_of_first) continue;
       std::erase_if(found, [&](const Candidate& each) { return each.growth >= longer.growth; });
+      if (found.empty()) short_run_of_first = cycles;
       found.push_back(std::move(longer));
     }
     return found;
   }
 
-  /// Whether the values of a register file have all of its registers that they may take.
-  [[nodiscard]] bool fills_a_file(const Arrangement& it) const {
-    RegisterMask taken = 0;
-    for (const Web& web : model_.webs.all) {
-      for (int copy = 0; copy < it.copies; ++copy) {
-        taken |= mask_of(shifted(web.home, it.shifts[web.bundle * it.copies + copy]));
-      }
-    }
-    return std::ranges::any_of(std::array{0, kFileSize}, [&](Register first) {
-      return static_cast<std::uint32_t>(taken >> first) != 0 &&
-             static_cast<std::uint32_t>((model_.webs.available & ~taken) >> first) == 0;
-    });
-  }
-
-  [[nodiscard]] Obstacle obstacle(const RegionBounds& bounds, const Candidate& last) const {
-    const bool is_loop = model_.code.is_loop;
-    if (!is_loop && last.cost > cost_with_any_registers_ + kSameCost) return Obstacle::kRegisters;
-    if (bounds.chain_through_memory > std::max(bounds.chain, bounds.work))
-      return Obstacle::kMemoryOrder;
-    if (!is_loop || last.cost <= (1 + kNearBound) * bound_) {
-      return bounds.chain > bounds.work ? Obstacle::kChain : Obstacle::kUnit;
-    }
-    if (fills_a_file(std::ranges::min_element(best_, {}, &Timed::cost)->arrangement))
-      return Obstacle::kRegisters;
-    return best_.size() < kShapes.size() ? Obstacle::kOverlap : Obstacle::kIssueOrder;
+  [[nodiscard]] Obstacle obstacle(const RegionBounds& bounds, double cost) const {
+    if (!model_.code.is_loop)
+      return obstacle_in_straight_code(bounds, cost, cost_with_any_registers_);
+    return obstacle_in_loop(model_, bounds, cost,
+                            std::ranges::min_element(best_, {}, &Timed::cost)->arrangement,
+                            best_.size() == kShapes.size());
   }
 
   const Block& block_;

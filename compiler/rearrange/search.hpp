@@ -11,19 +11,10 @@
 
 #include "compiler/assembly/freedom.hpp"
 #include "compiler/assembly/plan.hpp"
+#include "compiler/rearrange/obstacle.hpp"
 #include "models/budget.hpp"
 
 namespace supersched::assembly {
-
-/// What keeps a region from being faster.
-enum class Obstacle : std::uint8_t {
-  kUnit,
-  kChain,
-  kMemoryOrder,
-  kRegisters,
-  kOverlap,     ///< A loop's trips overlap less than they might.
-  kIssueOrder,  ///< No order was found that loses no slot to the in-order pipeline.
-};
 
 struct Candidate {
   Plan plan;

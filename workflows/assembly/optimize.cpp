@@ -22,9 +22,9 @@ Result as_written(const Block& block, const Machine& machine) {
   return checked_result(block, machine, problem, run_in_order(problem, problem.graph.order()));
 }
 
-std::vector<Plan> plans_of(std::span<const RegionResult> results) {
-  std::vector<Plan> plans;
-  for (const RegionResult& each : results) plans.push_back(each.plan);
+PlanRefs plans_of(std::span<const RegionResult> results) {
+  PlanRefs plans;
+  for (const RegionResult& each : results) plans.emplace_back(each.plan);
   return plans;
 }
 

@@ -4,70 +4,65 @@
 #include <filesystem>
 #include <ranges>
 
+#include "compiler/assembly/word_tests.hpp"
+
 namespace supersched::assembly {
 namespace {
 
-using Names = std::initializer_list<std::string_view>;
-
-bool is_among(std::string_view word, Names names) { return std::ranges::count(names, word) > 0; }
-
-bool starts_as(std::string_view word, Names starts) {
-  return std::ranges::any_of(starts, [&](auto start) { return word.starts_with(start); });
-}
-
 bool takes_next_word(std::string_view option) {
-  return is_among(option, {"-o",
-                           "-x",
-                           "-A",
-                           "-B",
-                           "-D",
-                           "-I",
-                           "-L",
-                           "-U",
-                           "-l",
-                           "-MF",
-                           "-MJ",
-                           "-MQ",
-                           "-MT",
-                           "-Xassembler",
-                           "-Xclang",
-                           "-Xlinker",
-                           "-Xpreprocessor",
-                           "-aux-info",
-                           "-dumpbase",
-                           "-dumpbase-ext",
-                           "-dumpdir",
-                           "-idirafter",
-                           "-imacros",
-                           "-include",
-                           "-include-pch",
-                           "-iprefix",
-                           "-iquote",
-                           "-isysroot",
-                           "-isystem",
-                           "-iwithprefix",
-                           "-iwithprefixbefore",
-                           "-mllvm",
-                           "-specs",
-                           "-target",
-                           "--config",
-                           "--param",
-                           "--serialize-diagnostics",
-                           "--sysroot"});
+  return is_one_of(option, {"-o",
+                            "-x",
+                            "-A",
+                            "-B",
+                            "-D",
+                            "-I",
+                            "-L",
+                            "-U",
+                            "-l",
+                            "-MF",
+                            "-MJ",
+                            "-MQ",
+                            "-MT",
+                            "-Xassembler",
+                            "-Xclang",
+                            "-Xlinker",
+                            "-Xpreprocessor",
+                            "-aux-info",
+                            "-dumpbase",
+                            "-dumpbase-ext",
+                            "-dumpdir",
+                            "-idirafter",
+                            "-imacros",
+                            "-include",
+                            "-include-pch",
+                            "-iprefix",
+                            "-iquote",
+                            "-isysroot",
+                            "-isystem",
+                            "-iwithprefix",
+                            "-iwithprefixbefore",
+                            "-mllvm",
+                            "-specs",
+                            "-target",
+                            "--config",
+                            "--param",
+                            "--serialize-diagnostics",
+                            "--sysroot"});
 }
 
 /// With these there is no assembly, or what the compiler writes depends on its doing every step.
 bool needs_one_run(std::string_view option) {
-  return is_among(option, {"-", "-E", "-M", "-MM", "-v", "-###", "-emit-llvm", "-fsyntax-only",
-                           "--analyze", "--help", "--version"}) ||
-         starts_as(option, {"@", "-flto", "-gsplit-dwarf", "-save-temps", "--save-temps",
-                            "-fembed-bitcode", "--output"});
+  return is_one_of(option, {"-", "-E", "-M", "-MM", "-v", "-###", "-emit-llvm", "-fsyntax-only",
+                            "--analyze", "--help", "--version"}) ||
+         starts_with_any(option, {"@", "-flto", "-gsplit-dwarf", "-save-temps", "--save-temps",
+                                  "-fembed-bitcode", "--output"});
 }
 
 bool is_source(const std::string& path, const Words& language) {
-  if (!language.empty()) return is_among(language[1], {"c", "c++", "cpp-output", "c++-cpp-output"});
-  return is_among(std::filesystem::path(path).extension().native(),
-                  {".c", ".i", ".ii", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CPP"});
+  if (!language.empty())
+    return is_one_of(language[1], {"c", "c++", "cpp-output", "c++-cpp-output"});
+  return is_one_of(std::filesystem::path(path).extension().native(),
+                   {".c", ".i", ".ii", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CPP"});
 }
 
 }  // namespace
@@ -79,7 +74,7 @@ std::optional<CompilerCall> CompilerCall::of(const Words& command) {
   // Another launcher may come first.
   do {
     call.options.push_back(*word++);
-  } while (word != command.end() && !starts_as(*word, {"-", "@"}) && !is_source(*word, {}));
+  } while (word != command.end() && !starts_with_any(*word, {"-", "@"}) && !is_source(*word, {}));
   for (; word != command.end(); ++word) {
     const auto option = word;
     if (needs_one_run(*word) || (takes_next_word(*word) && ++word == command.end()))
@@ -94,8 +89,8 @@ std::optional<CompilerCall> CompilerCall::of(const Words& command) {
       if (!call.sources.empty()) return std::nullopt;
       call.language = {"-x", value()};
     } else if (option->starts_with('-')) {
-      const bool writes =
-          starts_as(*option, {"-M", "-Wp,-M", "--serialize-diagnostics", "-H", "-ftime-trace"});
+      const bool writes = starts_with_any(
+          *option, {"-M", "-Wp,-M", "--serialize-diagnostics", "-H", "-ftime-trace"});
       std::copy(option, word + 1, std::back_inserter(writes ? call.side_outputs : call.options));
     } else if (is_source(*option, call.language)) {
       call.sources.push_back(*option);

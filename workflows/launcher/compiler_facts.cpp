@@ -7,6 +7,7 @@
 #include <fcntl.h>
 
 #include "compiler/assembly/spelling.hpp"
+#include "compiler/assembly/word_tests.hpp"
 #include "models/input_error.hpp"
 #include "workflows/launcher/function_dumps.hpp"
 
@@ -116,24 +117,22 @@ void CompilerFacts::add_promises(Listing& listing) const {
   std::string dump;
   for (const auto& entry : fs::directory_iterator(folder_))
     dump += contents_of(File(entry.path(), O_RDONLY));
-  const auto mentions = [&](std::string_view part) {
-    return (is_clang() ? dump : preprocessed_).find(part) != std::string::npos;
-  };
+  const std::string& seen = is_clang() ? dump : preprocessed_;
   const Cpu& cpu = listing.decoder->cpu();
   const bool is_arm = listing.decoder->is_arm();
-  const ArgumentRules rules{cpu.triple.starts_with("riscv32") ? kWide / 2 : kWide,
-                            is_arm ? !has_flag("-soft")
-                                   : mentions(R"(!"lp64d")") || mentions(R"(!"ilp32d")") ||
-                                         mentions("#define __riscv_float_abi_double"),
-                            is_arm};
+  const ArgumentRules rules{
+      cpu.triple.starts_with("riscv32") ? kWide / 2 : kWide,
+      is_arm ? !has_flag("-soft")
+             : holds_any(seen, {R"(!"lp64d")", R"(!"ilp32d")", "#define __riscv_float_abi_double"}),
+      is_arm};
   const bool is_embedded =
-      mentions(R"(!"lp64e")") || mentions(R"(!"ilp32e")") || mentions("#define __riscv_abi_rve");
+      holds_any(seen, {R"(!"lp64e")", R"(!"ilp32e")", "#define __riscv_abi_rve"});
   validator::Promises& promises = listing.promises;
   promises.functions = is_clang() ? promises_in_ir(dump, rules) : promises_in_gimple(dump, rules);
-  const bool is_standard =
-      !has_flag("ipra") && !has_flag("reserve-") && !has_flag("-fcall-used-") &&
-      !has_flag("zero-call-used-regs") &&
-      (is_clang() || (!has_register_variable(preprocessed_) && !mentions("zero_call_used_regs")));
+  const bool is_standard = !has_flag("ipra") && !has_flag("reserve-") &&
+                           !has_flag("-fcall-used-") && !has_flag("zero-call-used-regs") &&
+                           (is_clang() || (!has_register_variable(preprocessed_) &&
+                                           !holds_any(seen, {"zero_call_used_regs"})));
   // The user's own promises hold as well.
   const validator::FunctionPromises& given = promises.by_default;
   promises.by_default.reserved =

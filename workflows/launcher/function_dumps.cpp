@@ -4,6 +4,8 @@
 #include <charconv>
 #include <vector>
 
+#include "compiler/assembly/word_tests.hpp"
+
 namespace supersched::assembly {
 namespace {
 
@@ -12,12 +14,8 @@ using validator::FunctionPromises;
 
 constexpr int kArgumentRegisters = 8;
 
-bool mentions(std::string_view text, std::initializer_list<std::string_view> parts) {
-  return std::ranges::any_of(parts, [&](auto part) { return text.find(part) < text.size(); });
-}
-
 bool is_word_of(std::string_view word, std::string_view words) {
-  return mentions(words, {" " + std::string(word) + " "});
+  return holds_any(words, {" " + std::string(word) + " "});
 }
 
 Parts split(std::string_view text, char separator) {
@@ -34,8 +32,8 @@ Parts parameters_in(std::string_view text) {
   Parts parameters;
   std::size_t start = 0;
   for (std::size_t k = 0, depth = 1; k < text.size() && depth > 0; ++k) {
-    if (mentions("([{<", {text.substr(k, 1)})) ++depth;
-    if (mentions(")]}>", {text.substr(k, 1)})) --depth;
+    if (holds_any("([{<", {text.substr(k, 1)})) ++depth;
+    if (holds_any(")]}>", {text.substr(k, 1)})) --depth;
     if (depth > 1 || (depth == 1 && text[k] != ',')) continue;
     if (k > start) parameters.push_back(text.substr(start, k - start));
     start = k + 2;
@@ -76,7 +74,7 @@ bool has_odd_convention(std::string_view line) {
                              [](std::string_view word) {
                                return word != "fastcc" && word.find_first_of("%\"") != 0 &&
                                       (word.ends_with("cc") || word.starts_with("cc") ||
-                                       mentions(word, {"_pcs", "preservemost"}));
+                                       holds_any(word, {"_pcs", "preservemost"}));
                              });
 }
 
@@ -90,28 +88,28 @@ FunctionPromises promises_of_ir_function(std::string_view head, std::string_view
   const bool is_plain =
       (is_word_of(result, " void ptr half float double ") ||
        (result_bits > 0 && result_bits <= 2 * rules.pointer_bits)) &&
-      (!mentions(head, {" fastcc "}) ||
+      (!holds_any(head, {" fastcc "}) ||
        (parameters.size() <= kArgumentRegisters && std::ranges::all_of(parameters, [&](auto it) {
           return it.find_first_of("<[{%") != 0 && bits_of(it) <= rules.pointer_bits;
         })));
   FunctionPromises promises{
-      .no_volatile = !mentions(body, {" volatile ", " atomic ", " atomicrmw ", " cmpxchg ",
-                                      "  fence ", " asm "}) &&
+      .no_volatile = !holds_any(body, {" volatile ", " atomic ", " atomicrmw ", " cmpxchg ",
+                                       "  fence ", " asm "}) &&
                      std::ranges::none_of(split(body, '\n'),
                                           [](auto line) {
-                                            return mentions(line, {"@llvm.mem"}) &&
-                                                   mentions(line, {"i1 true)"});
+                                            return holds_any(line, {"@llvm.mem"}) &&
+                                                   holds_any(line, {"i1 true)"});
                                           }),
       .standard_abi = is_plain};
-  const bool makes_pointers = mentions(body, {" inttoptr "});
+  const bool makes_pointers = holds_any(body, {" inttoptr "});
   assign_registers(
       parameters,
       [&](std::string_view text) {
         const std::string_view type = text.substr(0, text.find(' '));
-        if (mentions(text, {" byval(", " nest ", " inreg ", " swift"})) return Parameter::kUnknown;
-        if (mentions(text, {" sret("}) && rules.has_result_register) return Parameter::kElsewhere;
+        if (holds_any(text, {" byval(", " nest ", " inreg ", " swift"})) return Parameter::kUnknown;
+        if (holds_any(text, {" sret("}) && rules.has_result_register) return Parameter::kElsewhere;
         if (type == "ptr")
-          return mentions(text, {" noalias "}) ? Parameter::kRestricted : Parameter::kPointer;
+          return holds_any(text, {" noalias "}) ? Parameter::kRestricted : Parameter::kPointer;
         if (bits_of(type) > 0 && bits_of(type) <= rules.pointer_bits)
           return makes_pointers ? Parameter::kPointer : Parameter::kNumber;
         return rules.has_float_registers && is_word_of(type, " float double ")
@@ -124,7 +122,7 @@ FunctionPromises promises_of_ir_function(std::string_view head, std::string_view
 
 /// A type that a typedef names may be anything.
 Parameter classify_c_type(std::string_view type, const ArgumentRules& rules) {
-  if (mentions(type, {"(", "<", "::*"})) return Parameter::kUnknown;
+  if (holds_any(type, {"(", "<", "::*"})) return Parameter::kUnknown;
   Parts words = split(type, ' ');
   std::erase(words, "const");
   if (words.empty()) return Parameter::kUnknown;
@@ -148,8 +146,8 @@ Parameter classify_c_type(std::string_view type, const ArgumentRules& rules) {
 
 FunctionPromises promises_of_gimple_function(std::string_view text, const ArgumentRules& rules) {
   const auto is_ordered = [](std::string_view line) {
-    return mentions(line, {"volatile", "__atomic_", "__sync_", ".ATOMIC_", "__asm__"}) ||
-           (mentions(line, {"{v}"}) && !mentions(line, {"{CLOBBER"}));
+    return holds_any(line, {"volatile", "__atomic_", "__sync_", ".ATOMIC_", "__asm__"}) ||
+           (holds_any(line, {"{v}"}) && !holds_any(line, {"{CLOBBER"}));
   };
   FunctionPromises promises{.no_volatile = std::ranges::none_of(split(text, '\n'), is_ordered),
                             .standard_abi = true};
@@ -175,12 +173,12 @@ PromisesByName promises_in_ir(std::string_view text, const ArgumentRules& rules)
   bool is_standard = true;
   for (const std::string_view line : split(text, '\n')) {
     const bool defines = line.starts_with("define ");
-    if (defines || line.starts_with("declare ") || mentions(line, {" call ", " invoke "})) {
+    if (defines || line.starts_with("declare ") || holds_any(line, {" call ", " invoke "})) {
       is_standard = is_standard && !has_odd_convention(line);
     } else if (line.starts_with("attributes ")) {
       is_standard =
-          is_standard && !mentions(line, {"\"interrupt\"", "zero-call-used-regs", "\"aarch64_",
-                                          "no_callee_saved", "no_caller_saved"});
+          is_standard && !holds_any(line, {"\"interrupt\"", "zero-call-used-regs", "\"aarch64_",
+                                           "no_callee_saved", "no_caller_saved"});
     }
     if (!defines) continue;
     const std::string_view rest = text.substr(line.end() - text.begin());

@@ -1,6 +1,7 @@
 #include "workflows/launcher/launcher.hpp"
 
 #include <filesystem>
+#include <utility>
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -8,6 +9,7 @@
 
 #include "compiler/assembly/corrections.hpp"
 #include "formats/output_file.hpp"
+#include "formats/temporary_folder.hpp"
 #include "models/input_error.hpp"
 #include "workflows/launcher/compiler_facts.hpp"
 
@@ -15,25 +17,6 @@ namespace supersched::assembly {
 namespace {
 
 namespace fs = std::filesystem;
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() : path_(fs::temp_directory_path() / "supersched-XXXXXX") {
-    if (::mkdtemp(path_.data()) == nullptr)
-      throw std::system_error(errno, std::generic_category(), "cannot make " + path_);
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
 
 std::string cpu_of(const CompilerCall& call, const CompilerFacts& facts) {
   const std::string cpu = call.value_of("-mcpu=").value_or(call.value_of("-mtune=").value_or(""));
@@ -58,8 +41,9 @@ std::string optimized(const std::string& path, Decoder& decoder, const CompilerF
   return validated_text(source, results, warn);
 }
 
-int compile(const CompilerCall& call, const std::string& source, const LaunchOptions& options,
-            const Complaint& warn) {
+/// It opens a decoder if it is given none.
+int compile(const CompilerCall& call, const std::string& source, std::unique_ptr<Decoder> decoder,
+            const LaunchOptions& options, const Complaint& warn) {
   const std::string output = call.output_of(source);
   const auto run_compiler = [&](const Words& stage) {
     return run_process(
@@ -70,9 +54,8 @@ int compile(const CompilerCall& call, const std::string& source, const LaunchOpt
   };
   const TemporaryFolder folder;
   const CompilerFacts facts(call, source, folder.path());
-  std::unique_ptr<Decoder> decoder;
   try {
-    decoder = open_decoder(options.cpu.empty() ? cpu_of(call, facts) : options.cpu);
+    if (!decoder) decoder = open_decoder(options.cpu.empty() ? cpu_of(call, facts) : options.cpu);
   } catch (const InputError& error) {
     give_up(error);
     return run_compiler({call.assembles ? "-c" : "-S"});
@@ -115,12 +98,15 @@ int compile(const CompilerCall& call, const std::string& source, const LaunchOpt
 
 std::optional<int> launch(const Words& command, const LaunchOptions& options,
                           const Complaint& warn) {
+  // A wrong option of ours fails the build, where a wrong CPU of the compiler's only warns.
+  std::unique_ptr<Decoder> decoder = options.cpu.empty() ? nullptr : open_decoder(options.cpu);
   const std::optional<CompilerCall> call = CompilerCall::of(command);
   // Code that is not optimized is for a debugger.
   if (!call || call->value_of("-O").value_or("0").find_first_of("0g") == 0) return std::nullopt;
   int status = 0;
+  // A file changes its decoder, so only the first can have this one.
   for (const std::string& source : call->sources)
-    status = std::max(status, compile(*call, source, options, warn));
+    status = std::max(status, compile(*call, source, std::exchange(decoder, {}), options, warn));
   return status;
 }
 

@@ -16,6 +16,7 @@ struct LaunchOptions {
 };
 
 /// Gives the compiler's status, or nothing if the command is to run as it is and has not.
+/// Throws InputError if the options name a CPU that cannot be scheduled for.
 std::optional<int> launch(const Words& command, const LaunchOptions& options,
                           const Complaint& warn);
 
