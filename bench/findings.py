@@ -29,6 +29,7 @@ OFTEN = "--min-frequency 1000"
 SOLVER_STEPS = 3_000_000
 STUDY_STEPS = 1_000_000
 TREEGION_STEPS = 200_000
+GOLD_EFFORT = 25
 ANNEALING_STEPS = 100_000
 ANNEALING_SIZES = [(10, 15), (16, 20), (21, 30), (31, 50), (51, 2000)]
 
@@ -107,7 +108,7 @@ def basic_blocks() -> None:
 
 
 def study(name: str, machines: list[str], options: str, text: str = "") -> None:
-    tables = report(name, f"study -m {' '.join(machines)} {options}", text)
+    tables = report(name, f"study -m {' '.join(machines)} --gold-effort {GOLD_EFFORT} {options}", text)
     scenarios = list(tables[machines[0]]["mean"]["exact"])[1:]
     print_table(
         ["machine", "scheduler", *scenarios],

@@ -19,6 +19,10 @@ class StudyCommand final : public Command {
         .at_most(1000);
     options.add("--reversed", reversed_,
                 "Also try the profile in which every branch favours its other way");
+    options
+        .add("--gold-effort N", gold_effort_,
+             "Give a gold schedule that the limits leave open N times as much")
+        .at_least(1);
     options.add("--branch-samples FILE", samples_,
                 "Your own distributions: a line for each branch, with an array of percentages");
   }
@@ -30,20 +34,28 @@ class StudyCommand final : public Command {
                 arguments_.heuristic_options(), study_scenarios(policies_, trials_, reversed_),
                 ProfileError(samples),          arguments_.worst};
     study.focus = arguments_.focus_among(study.scheduler_names());
+    study.gold_effort = gold_effort_;
+    std::string method = fmt::format(
+        "Each scheduler is told the true exit weights (perfect), weights as if profiled on 1 or 30 "
+        "inputs ({} trials each), or that every side exit is taken p% of the time. Its schedules "
+        "are scored with the true weights.",
+        trials_);
+    std::string settings =
+        fmt::format("{} policies {} trials {}", fmt::join(study.scheduler_names(), ","),
+                    fmt::join(policies_, ","), trials_);
+    if (reversed_) {
+      method += " In the reversed profile, the chances of each branch's two ways change places.";
+      settings += " reversed";
+    }
+    if (gold_effort_ > 1) {
+      method += fmt::format(" The gold standard had {} times the solver's limit.", gold_effort_);
+      settings += fmt::format(" gold-effort {}", gold_effort_);
+    }
     return arguments_.run({
         .report = {.command = "study",
                    .title = "What a wrong or missing profile costs",
-                   .method = fmt::format(
-                       "Each scheduler is told the true exit weights (perfect), weights as if "
-                       "profiled on 1 or 30 inputs ({} trials each), or that every side exit is "
-                       "taken p% of the time. Its schedules are scored with the true weights.{}",
-                       trials_,
-                       reversed_ ? " In the reversed profile, the chances of each branch's two "
-                                   "ways change places."
-                                 : "")},
-        .settings =
-            fmt::format("{} policies {} trials {}{}", fmt::join(study.scheduler_names(), ","),
-                        fmt::join(policies_, ","), trials_, reversed_ ? " reversed" : ""),
+                   .method = method},
+        .settings = settings,
         .reads = {samples_},
         .job = study_job(study),
         .totals = std::bind_front(study_totals, std::cref(study)),
@@ -55,6 +67,7 @@ class StudyCommand final : public Command {
   std::vector<double> policies_{0, 1, 25, 50, 75, 90};
   int trials_ = 10;
   bool reversed_ = false;
+  int gold_effort_ = 1;
   std::string samples_;
 };
 

@@ -19,4 +19,19 @@ TEST_CASE_FIXTURE(Sandbox, "study scores a treegion that was scheduled for the w
   CHECK(exact.at("reversed").get<double>() == doctest::Approx(100 * (4.8 / 4.2 - 1)).epsilon(1e-3));
 }
 
+TEST_CASE_FIXTURE(Sandbox, "more effort proves gold, and leaves the trials their limit") {
+  const auto gold = [&](const std::string& effort) {
+    const Run result =
+        run("head -100 $INSTANCES/samples/zlib.jsonl | supersched study - -m realistic-2 --json "
+            "--work-limit 1 --trials 1 --policy 50 --gold-effort " +
+            effort);
+    return result.lines().at(0).at("machines").at(0).at("tables").at("gold").at("rows").at(0);
+  };
+  const nlohmann::json brief = gold("1");
+  const nlohmann::json thorough = gold("1e6");
+  CHECK(brief.at("not proved") > 0);
+  CHECK(thorough.at("not proved") == 0);
+  CHECK(thorough.at("trials not proved") == brief.at("trials not proved"));
+}
+
 }  // namespace supersched::testing

@@ -102,9 +102,17 @@ class BlockStudy {
     return problem_.in_cycles(problem_.cost(problem_.for_all_nodes(cycles)));
   }
 
-  /// The first trial is of the perfect profile.
+  /// The first trial is of the perfect profile. It keeps its own result when gold gets more work,
+  /// so that all trials had the same limits.
   [[nodiscard]] Optimum gold() const {
-    Optimum optimum = optimum_from(trials_.front().results->front());
+    Result best = trials_.front().results->front();
+    if (best.status == Status::kFeasible && study_.gold_effort > 1) {
+      Limits limits = task_.limits;
+      limits.seconds *= study_.gold_effort;
+      limits.work = std::min(limits.work, kNoWorkLimit / study_.gold_effort) * study_.gold_effort;
+      best = solve_block(block_, machine_, {.limits = limits, .seed = study_.options.seed}, &best);
+    }
+    Optimum optimum = optimum_from(best);
     if (!optimum.found()) return optimum;
     // With the weights in lowest terms, the last digit may have come out differently.
     optimum.cost = true_cost(optimum.cycles);

@@ -31,6 +31,7 @@ struct Study {
   ProfileError profile_error;
   Index worst_count = 0;  ///< So many of the worst blocks are listed.
   Index focus = 0;        ///< This scheduler stands out, and the others are compared with it.
+  int gold_effort = 1;  ///< A gold schedule that is not proved gets limits this many times larger.
 
   /// Names the exact solver, and then the heuristics.
   [[nodiscard]] std::vector<std::string> scheduler_names() const;
