@@ -76,7 +76,11 @@ def against_optimum(name: str, folder: str, heuristics: list[str]) -> None:
     tables = report(name, f"compare instances/{folder} -m {' '.join(IDEAL)} {options}")
     summaries = [tables[machine]["summary"] for machine in IDEAL]
     blocks = len(lines_in(folder))
-    for column, scale, digits in ("non-optimal", 100 / blocks, 1), ("max %", 1, 0), ("% lost", 1, 2):
+    for column, scale, digits in (
+        ("non-optimal", 100 / blocks, 1),
+        ("max %", 1, 0),
+        ("% lost", 1, 2),
+    ):
         print_table(
             [column, *IDEAL],
             (
@@ -108,7 +112,9 @@ def basic_blocks() -> None:
 
 
 def study(name: str, machines: list[str], options: str, text: str = "") -> None:
-    tables = report(name, f"study -m {' '.join(machines)} --gold-effort {GOLD_EFFORT} {options}", text)
+    tables = report(
+        name, f"study -m {' '.join(machines)} --gold-effort {GOLD_EFFORT} {options}", text
+    )
     scenarios = list(tables[machines[0]]["mean"]["exact"])[1:]
     print_table(
         ["machine", "scheduler", *scenarios],
@@ -169,7 +175,9 @@ def annealing() -> None:
         ]
 
     head = ["instructions", "blocks", "shorter", "longer", "same", *list(results)[1:]]
-    print_table(head, (row(*sizes) for sizes in [*ANNEALING_SIZES, (fewest, ANNEALING_SIZES[-1][1])]))
+    print_table(
+        head, (row(*sizes) for sizes in [*ANNEALING_SIZES, (fewest, ANNEALING_SIZES[-1][1])])
+    )
     print("not proved:", sum(line["status"] != "optimal" for line in results["exact"]))
     for name, lines in results.items():
         print(f"{name}: {sum(line['seconds'] for line in lines):.2f} s")
