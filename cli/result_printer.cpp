@@ -18,7 +18,7 @@ ExitStatus run_for_results(const BatchArguments& arguments, const std::string& s
     const Result result = find(block, task);
     Reply reply;
     if (lines_wanted) reply.line = result_to_json(block.name, machine.name, result).finish();
-    if (!arguments.json) reply.payload = ResultSummary::digest(task.index, block, machine, result);
+    if (!arguments.json) reply.payload = ResultSummary::digest(task.turn, block, machine, result);
     reply.settled = !improvable || (result.proved() && result.no_proof != kLimitsRanOut &&
                                     (!result.tradeoff || result.tradeoff->proved));
     const double bound = result.lower_bound.value_or(0);
@@ -27,7 +27,7 @@ ExitStatus run_for_results(const BatchArguments& arguments, const std::string& s
   };
   if (!arguments.json) {
     job.recall = [&](const Task& task) {
-      return ResultSummary::digest(task.index, arguments.read_block(task), machine,
+      return ResultSummary::digest(task.turn, arguments.read_block(task), machine,
                                    parse_result({.text = task.saved}).result);
     };
   }

@@ -19,7 +19,7 @@ namespace supersched {
 class ResultSummary {
  public:
   /// Gives what add() needs of one block, as bytes from a worker.
-  static std::string digest(std::int64_t index, const Block& block, const Machine& machine,
+  static std::string digest(std::int64_t turn, const Block& block, const Machine& machine,
                             const Result& result) {
     Totals one{.blocks = 1, .seconds = result.seconds};
     ++one.by_status.at(static_cast<std::size_t>(result.status));
@@ -32,7 +32,7 @@ class ResultSummary {
     std::string bytes;
     pack(bytes, one, count_of(block.instructions), block.group);
     // Whether the first block is the only one is not known yet.
-    return index == 0 ? bytes + terminal_chart(block, machine, result) + proof_note(result) : bytes;
+    return turn == 0 ? bytes + terminal_chart(block, machine, result) + proof_note(result) : bytes;
   }
 
   void add(std::string_view digest) {

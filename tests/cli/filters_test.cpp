@@ -73,6 +73,11 @@ TEST_CASE_FIXTURE(Sandbox, "a name is matched whole, as it is or as a pattern, i
   }
 }
 
+TEST_CASE("the one block that the filters keep is drawn") {
+  CHECK(run_filtered(Sandbox(), "supersched solve b.jsonl -m ideal-1 --name f/pre7")
+            .out.starts_with("f/pre7 on ideal-1\n"));
+}
+
 TEST_CASE("filters that keep nothing say so") {
   const Sandbox box;
   const Run solved = run_filtered(box, "supersched solve b.jsonl -m ideal-1 --name post");

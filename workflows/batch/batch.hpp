@@ -23,6 +23,7 @@ struct Task {
   Limits limits{};           ///< Use these: they carry Ctrl-C and the share of a total time.
   int threads = 1;           ///< It is over 1 when there are fewer tasks than jobs.
   std::string_view saved{};  ///< It is an earlier try's line, if there is one to start from.
+  std::int64_t turn = 0;     ///< It is the position among the blocks that the filter keeps.
 };
 
 struct Reply {

@@ -14,10 +14,9 @@ namespace supersched {
 /// Its record's file name is at the same address in every worker, but its texts have to travel.
 struct Request : Task {
   ShardLink link{};
-  std::int64_t turn = 0;  ///< It is the position among the blocks that the filter keeps.
-  bool recall = false;    ///< The saved line stands, and only its payload is wanted.
-  bool settled = true;    ///< The saved line cannot be improved.
-  Effort tried{};         ///< The saved line had these limits.
+  bool recall = false;  ///< The saved line stands, and only its payload is wanted.
+  bool settled = true;  ///< The saved line cannot be improved.
+  Effort tried{};       ///< The saved line had these limits.
 
   void append_to(std::string& bytes) const { pack(bytes, *this, record.text, saved); }
   static Request from(std::string_view bytes) {

@@ -35,7 +35,7 @@ class TaskSource {
       const std::int64_t turn = kept_++;
       if (options_.shard.has(turn)) {
         ++given_;
-        return Request{{index, *record}, {previous_}, turn};
+        return Request{{.index = index, .record = *record, .turn = turn}, {previous_}};
       }
       if (options_.shard.has(turn + 1)) previous_ = checksum(record->text);
     }
