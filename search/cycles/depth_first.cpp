@@ -11,7 +11,10 @@ DepthFirst::DepthFirst(const RankedProblem& ranked, const Settings& settings)
     : ranked_(&ranked),
       bounds_(ranked),
       nogoods_(ranked, settings.uses(kNogoods, ranked.problem()) ? settings.memory_bytes : 0),
-      analysis_(ranked) {}
+      analysis_(ranked) {
+  if (settings.uses(kSuperiority, ranked.problem()))
+    superiority_ = std::make_unique<Superiority>(ranked.problem(), ranked.tails());
+}
 
 SearchStatus DepthFirst::find_below(const Frontier& root, Cost cost, Slice slice,
                                     Cycle give_up_in) {
@@ -52,7 +55,7 @@ void DepthFirst::write_completion(Schedule& schedule) const {
 /// Copies a frontier to the present depth.
 Frontier& DepthFirst::enter(const Frontier& frontier) {
   if (depth_ == levels_.size())
-    return levels_.emplace_back(Level{frontier, MoveTree(*ranked_)}).frontier;
+    return levels_.emplace_back(Level{frontier, MoveTree(*ranked_, superiority_.get())}).frontier;
   return levels_[depth_].frontier = frontier;
 }
 

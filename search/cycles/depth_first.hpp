@@ -6,6 +6,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 
 #include "models/slice.hpp"
 #include "search/cycles/explained_bounds.hpp"
@@ -49,6 +50,7 @@ class DepthFirst {
   ExplainedBounds bounds_;
   NogoodTable nogoods_;
   ConflictAnalysis analysis_;
+  std::unique_ptr<Superiority> superiority_;
   Remedies remedies_;
   Reason failure_;            // Why the last frontier to fail did.
   std::deque<Level> levels_;  // Those past `depth_` are kept for their memory.

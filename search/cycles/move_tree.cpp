@@ -17,6 +17,11 @@ bool MoveTree::is_forced(Index node) const {
   return std::ranges::find(forced_, node) != forced_.end();
 }
 
+bool MoveTree::outranks(Index node, Index other, std::uint64_t& ticks) const {
+  ++ticks;
+  return superiority_ != nullptr && node < other && superiority_->is_superior(node, other, ticks);
+}
+
 void MoveTree::play(Frontier& frontier, std::uint64_t& ticks) {
   Room room = frontier.room();
   bool idle = true;
@@ -34,7 +39,11 @@ void MoveTree::play(Frontier& frontier, std::uint64_t& ticks) {
     ticks += 2;
     if (!room.fits(node)) continue;
     idle = false;
-    if (!contains(is_banned_, node)) issue(node);
+    const auto keeps_out = [&](Index banned) {
+      return banned == node ||
+             (contains(frontier.ready(), banned) && outranks(banned, node, ticks));
+    };
+    if (std::ranges::none_of(banned_, keeps_out)) issue(node);
   }
   ticks += 30 + 15 * move_.size();
   if (!frontier.finished()) frontier.advance(idle && move_.empty());
@@ -49,7 +58,8 @@ void MoveTree::unban_down_to(Index count) {
   for (; count_of(banned_) > count; banned_.pop_back()) exclude(is_banned_, banned_.back());
 }
 
-bool MoveTree::force(const Frontier& frontier, Index node, Room& room, Reason& reason) {
+bool MoveTree::force(const Frontier& frontier, Index node, Room& room, Reason& reason,
+                     std::uint64_t& ticks) {
   if (is_forced(node)) return true;
   if (contains(is_banned_, node)) return false;
   if (!contains(frontier.ready(), node)) {
@@ -57,8 +67,15 @@ bool MoveTree::force(const Frontier& frontier, Index node, Room& room, Reason& r
     for (const Arc& arc : ranked_->problem().graph.predecessors(node)) {
       if (!contains(frontier.remaining(), arc.node)) continue;
       reason.releases.push_back({arc.node, frontier.now()});
-      if (!force(frontier, arc.node, room, reason)) return false;
+      if (!force(frontier, arc.node, room, reason, ticks)) return false;
     }
+  }
+  for (Index other = first_from(frontier.ready(), 0);
+       other != kNoNode && other < node && room.fits(node);
+       other = first_from(frontier.ready(), other + 1)) {
+    if (!outranks(other, node, ticks)) continue;
+    reason.releases.push_back({other, frontier.now()});
+    if (!force(frontier, other, room, reason, ticks)) return false;
   }
   if (const Index resource = room.lacking(node); resource != kNoNode) {
     if (frontier.held(resource, frontier.now()) > 0) reason.holds |= ResourceSet{1} << resource;
@@ -72,7 +89,8 @@ bool MoveTree::force(const Frontier& frontier, Index node, Room& room, Reason& r
 /// The branches split the moves that have a remedy. The branch of a node to issue forces it, and
 /// bans those before it. The branches that drop ban every node to issue, and each drops one node
 /// and forces the nodes to drop that are listed before it. False if the branch has no move.
-bool MoveTree::enter_next_branch(const Frontier& frontier, Fork& fork, Reason& reason) {
+bool MoveTree::enter_next_branch(const Frontier& frontier, Fork& fork, Reason& reason,
+                                 std::uint64_t& ticks) {
   const Index branch = fork.next++;
   SUPERSCHED_ASSERT(fork.first <= branch && branch < fork.end && fork.end == count_of(remedies_));
   SUPERSCHED_ASSERT(fork.forced_before <= count_of(forced_) &&
@@ -87,12 +105,12 @@ bool MoveTree::enter_next_branch(const Frontier& frontier, Fork& fork, Reason& r
   }
   Room room = frontier.room();
   for (const Index node : forced_) room.take(node);
-  if (branch < fork.first_drop) return force(frontier, remedies_[branch], room, reason);
+  if (branch < fork.first_drop) return force(frontier, remedies_[branch], room, reason, ticks);
 
   // These branches run backwards, so the least urgent node is the first to be dropped.
   const Index dropped = fork.first_drop + (fork.end - 1 - branch);
   for (Index k = fork.first_drop; k < dropped; ++k) {
-    if (!force(frontier, remedies_[k], room, reason)) return false;
+    if (!force(frontier, remedies_[k], room, reason, ticks)) return false;
   }
   if (is_forced(remedies_[dropped])) return false;
   ban(remedies_[dropped]);
@@ -113,7 +131,7 @@ bool MoveTree::next(const Frontier& frontier, const Remedies& remedies, Reason& 
     if (fork.next == fork.end) {
       remedies_.resize(fork.first);
       forks_.pop_back();
-    } else if (enter_next_branch(frontier, fork, reason)) {
+    } else if (enter_next_branch(frontier, fork, reason, ticks)) {
       return true;
     }
   }

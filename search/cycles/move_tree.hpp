@@ -6,18 +6,25 @@
 // one branch, or has none of the remedies and fails for the same reason. What is not forced or
 // banned is filled in greedily. This never tries to idle before a pipelined instruction, since no
 // reason blames one for having issued.
+//
+// A move that issues a node and leaves out a ready one that is superior to it, and ranked before
+// it, needs no trying (bounds/superiority.hpp). That holds in any subproblem that has both, so the
+// superior node joins the reason.
 #pragma once
 
 #include <span>
 #include <vector>
 
+#include "bounds/superiority.hpp"
 #include "search/cycles/conflict_analysis.hpp"
 
 namespace supersched::cycles {
 
 class MoveTree {
  public:
-  explicit MoveTree(const RankedProblem& ranked) : ranked_(&ranked), is_banned_(ranked.words()) {}
+  /// `superiority` is that of the ranked problem, or null.
+  MoveTree(const RankedProblem& ranked, Superiority* superiority)
+      : ranked_(&ranked), superiority_(superiority), is_banned_(ranked.words()) {}
 
   void restart();
 
@@ -44,13 +51,17 @@ class MoveTree {
     Index banned_before;
   };
 
-  bool enter_next_branch(const Frontier& frontier, Fork& fork, Reason& reason);
-  bool force(const Frontier& frontier, Index node, Room& room, Reason& reason);
+  bool enter_next_branch(const Frontier& frontier, Fork& fork, Reason& reason,
+                         std::uint64_t& ticks);
+  bool force(const Frontier& frontier, Index node, Room& room, Reason& reason,
+             std::uint64_t& ticks);
+  [[nodiscard]] bool outranks(Index node, Index other, std::uint64_t& ticks) const;
   void ban(Index node);
   void unban_down_to(Index count);
   [[nodiscard]] bool is_forced(Index node) const;
 
   const RankedProblem* ranked_;
+  Superiority* superiority_;
   std::vector<Index> move_;
   std::vector<Index> forced_;  // Each after its predecessors.
   std::vector<Index> banned_;
