@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bounds/edge_lengthening.hpp"
 #include "bounds/urgency.hpp"
 
 namespace supersched {
@@ -23,11 +24,20 @@ void Superiority::find_inferiors(Index node, std::uint64_t& ticks) {
   }
   std::vector<Word>& inferiors = inferiors_[node];
   inferiors.resize(words_for(problem.size()));
-  for (Index j = 0; j < problem.size(); ++j) {
-    const bool alike = alike_[problem.nodes[j].kind] == alike_[problem.nodes[node].kind];
-    if (alike && problem.graph.latest_before(j, distance, 0) == 0) include(inferiors, j);
+  std::vector<char> stays(problem.size());
+  for (const Exit& exit : problem.exits) stays[exit.node] = 1;
+  const std::span<const Index> order = problem.graph.order();
+  for (auto j = order.rbegin(); j != order.rend(); ++j) {
+    if (stays[*j] != 0 || alike_[problem.nodes[*j].kind] != alike_[problem.nodes[node].kind])
+      continue;
+    const auto is_kept = [&](const Arc& arc) {
+      return distance[arc.node] >= arc.latency ||
+             (contains(inferiors, arc.node) && !problem.nodes[arc.node].pinned &&
+              !problem.has(Rule::kPipeline) &&
+              arc.latency <= first_clear_distance(problem, *j, arc.node, 0));
+    };
+    if (std::ranges::all_of(problem.graph.successors(*j), is_kept)) include(inferiors, *j);
   }
-  for (const Exit& exit : problem.exits) exclude(inferiors, exit.node);
   ticks += problem.size() + problem.graph.edge_count();
 }
 
