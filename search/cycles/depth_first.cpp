@@ -9,7 +9,7 @@ namespace supersched::cycles {
 
 DepthFirst::DepthFirst(const RankedProblem& ranked, const Settings& settings)
     : ranked_(&ranked),
-      bounds_(ranked),
+      bounds_(ranked, settings),
       nogoods_(ranked, settings.uses(kNogoods, ranked.problem()) ? settings.memory_bytes : 0),
       analysis_(ranked) {
   if (settings.uses(kSuperiority, ranked.problem()))
@@ -61,8 +61,7 @@ Frontier& DepthFirst::enter(const Frontier& frontier) {
 
 bool DepthFirst::fails(const Frontier& frontier) {
   const Cost open = cost_limit_ - frontier.paid();
-  if (bounds_.at_least(frontier, open, ticks_)) {
-    bounds_.explain(frontier, open, failure_);
+  if (bounds_.refutes(frontier, open, failure_, ticks_)) {
     audit_failure(frontier, "the bound on remaining work");
     return true;
   }

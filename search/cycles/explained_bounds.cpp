@@ -2,7 +2,39 @@
 
 #include <algorithm>
 
+#include "bounds/prover.hpp"
+
 namespace supersched::cycles {
+
+ExplainedBounds::ExplainedBounds(const RankedProblem& ranked, const Settings& settings)
+    : OpenExitBounds(ranked), witnesses_(ranked.words()) {
+  if (settings.uses(kGapPacking, ranked.problem())) packings_ = GapPacking::find_all(ranked);
+}
+
+bool ExplainedBounds::refutes(const Frontier& frontier, Cost cost, Reason& reason,
+                              std::uint64_t& ticks) {
+  if (!at_least(frontier, cost, ticks))
+    return !packings_.empty() && refutes_by_packing(frontier, cost, reason, ticks);
+  explain(frontier, cost, reason);
+  return true;
+}
+
+bool ExplainedBounds::refutes_by_packing(const Frontier& frontier, Cost cost, Reason& reason,
+                                         std::uint64_t& ticks) {
+  const Weight weight = ranked_->weight_from(frontier.open_exit());
+  if (frontier.open_exit() + 1 != ranked_->exit_count() || weight == 0) return false;
+  const Cycle too_late = cycles_to_pay(cost, weight);
+  for (const GapPacking& packing : packings_) {
+    if (!packing.is_late(frontier, too_late - 1, witnesses_, ticks)) continue;
+    reason.clear();
+    reason.cost = Cost{weight} * too_late;
+    if (frontier.held(packing.resource(), frontier.now()) > 0)
+      reason.holds = ResourceSet{1} << packing.resource();
+    release_witnesses(frontier, reason);
+    return true;
+  }
+  return false;
+}
 
 void ExplainedBounds::explain_exit(const Frontier& frontier, Index exit, Reason& reason) {
   const Cycle cycle = cycles_[exit];
@@ -24,7 +56,6 @@ void ExplainedBounds::explain_exit(const Frontier& frontier, Index exit, Reason&
 
 void ExplainedBounds::explain(const Frontier& frontier, Cost cost, Reason& reason) {
   reason.clear();
-  clear(witnesses_);
   reason.cost = cost_;
   const Index first = frontier.open_exit();
   if (const Weight weight = ranked_->weight_from(first);
@@ -41,7 +72,11 @@ void ExplainedBounds::explain(const Frontier& frontier, Cost cost, Reason& reaso
       include(witnesses_, ranked_->problem().exits[k].node);
     }
   }
-  // A witness's descendants need no release of their own.
+  release_witnesses(frontier, reason);
+}
+
+/// It leaves none behind. A witness's descendants need no release of their own.
+void ExplainedBounds::release_witnesses(const Frontier& frontier, Reason& reason) {
   for (Index node = first_from(witnesses_, 0); node != kNoNode;
        node = first_from(witnesses_, node)) {
     reason.releases.push_back({node, frontier.now()});
