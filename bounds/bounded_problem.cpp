@@ -18,7 +18,7 @@ constexpr std::uint64_t kSetUpTicksPerEdge = 10;
 
 /// In a checked build, blames `technique` unless the known schedule keeps all that is deduced.
 void audit(const BoundedProblem& bounded, const Technique& technique, bool has_tails) {
-  const auto& [problem, heads, tails] = bounded;
+  const auto& [problem, heads, tails, guide] = bounded;
   const Schedule& known = problem.known_schedule;
   for (Index i = 0; kChecked && i < count_of(known); ++i) {
     bool kept = problem.graph.earliest_after(i, known, heads[i]) <= known[i];

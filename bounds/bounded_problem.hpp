@@ -34,6 +34,9 @@ struct BoundedProblem {
   Problem problem;
   std::vector<Cycle> heads;
   Tails tails;
+  /// If it is not empty, a search tries the nodes in the order of these cycles, which keep the
+  /// edges.
+  Schedule guide;
 
  private:
   void start(const Settings& settings);

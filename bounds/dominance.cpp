@@ -16,6 +16,8 @@ namespace {
 constexpr Index kMostNodes = 4096;
 /// Filling it takes up to nodes x edges steps, and cannot be interrupted.
 constexpr std::int64_t kMostNodesTimesEdges = 1 << 27;
+/// Look-alikes are close in rank, so after this many misses a node is unlikely to have another.
+constexpr int kMostFailures = 16;
 
 /// Longest paths in a graph that gains edges, all of which run up the ranking.
 class GrowingGraph {
@@ -104,8 +106,8 @@ class SwapFinder {
     const Node& b = problem_.nodes[late];
     return known_.distance(early, late) < 0 && alike_[a.kind] == alike_[b.kind] &&
            known_.rank(early) < known_.rank(late) && is_exit_[late] == 0 && !a.pinned &&
-           !b.pinned && a.release <= b.release && partner_[early] == kNoNode &&
-           partner_[late] == kNoNode;
+           !b.pinned && a.release <= b.release && earliest_[early] <= earliest_[late] &&
+           partner_[early] == kNoNode && partner_[late] == kNoNode;
   }
 
   /// Empty if none was found.
@@ -235,9 +237,11 @@ Problem with_dominance_edges(const Problem& problem, std::span<const Index> rank
     for (Index place = count_of(ranking) - 1; place >= 0 && !budget.exhausted(); --place) {
       const Index early = ranking[place];
       budget.charge(known.refresh(early) + (ranking.size() - place) / 2);
+      int failures = 0;
       for (const Index late : ranking.subspan(place + 1)) {
         if (!finder.can_pair(early, late)) continue;
         const std::vector<Pair> pairs = finder.grow({early, late}, budget);
+        if (pairs.empty() && ++failures == kMostFailures) break;
         if (audited && !pairs.empty()) swaps.push_back(pairs);
         for (const auto [a, b] : pairs) {
           known.add(a, {b, first_clear_distance(problem, a, b, 0)});
@@ -257,14 +261,13 @@ Problem with_dominance_edges(const Problem& problem, std::span<const Index> rank
 
 BoundedProblem with_dominance(const BoundedProblem& bounded, const Settings& settings,
                               Budget& budget) {
-  const auto& [problem, heads, tails] = bounded;
+  const Problem& problem = bounded.problem;
   if (!settings.uses(kDominance, problem) || problem.size() > kMostNodes ||
       std::int64_t{problem.size()} * problem.graph.edge_count() > kMostNodesTimesEdges ||
       budget.exhausted()) {
     return bounded;
   }
-  return {with_dominance_edges(problem, by_urgency(problem, heads, tails), budget), settings,
-          budget};
+  return {with_dominance_edges(problem, by_urgency(bounded), budget), settings, budget};
 }
 
 }  // namespace supersched

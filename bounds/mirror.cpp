@@ -26,13 +26,10 @@ void add_mirrored(const Problem& problem, Edge path, bool extend, ProblemBuilder
 Mirror::Mirror(const BoundedProblem& bounded)
     : lag_(std::ranges::max(bounded.problem.kinds, {}, &Kind::occupancy).occupancy) {
   const Problem& block = bounded.problem;
-  // This is where a node starts in the mirror if it issues `ahead` cycles before the block's exit.
-  const auto image = [&](Index i, Cycle ahead) {
-    return lag_ + ahead - (block.kind_of(i).occupancy - 1);
-  };
   ProblemBuilder builder(block, {Rule::kPins});  // The heads keep the pins from being earlier.
   for (Index i = 0; i < block.size(); ++i) {
-    builder.copy(i).release = image(i, bounded.tails.to_last_exit()[i]);
+    builder.copy(i).release =
+        lag_ + bounded.tails.to_last_exit()[i] - (block.kind_of(i).occupancy - 1);
   }
   const Index start = builder.add(1);
   for (Index i = 0; i < block.size(); ++i) {
@@ -54,12 +51,16 @@ Mirror::Mirror(const BoundedProblem& bounded)
     }
     kind.reservation_count = kept;
   }
-  if (block.known_schedule.empty()) return;
-  const Cycle end = block.known_schedule[block.last_exit()];
-  for (Index i = 0; i < block.size(); ++i) {
-    problem_.known_schedule.push_back(image(i, end - block.known_schedule[i]));
-  }
-  problem_.known_schedule.push_back(lag_ + end);
+  if (!block.known_schedule.empty()) problem_.known_schedule = image(block.known_schedule);
+}
+
+Schedule Mirror::image(const Schedule& schedule) const {
+  const Cycle end = std::ranges::max(schedule);
+  Schedule mirrored;
+  for (Index i = 0; i < count_of(schedule); ++i)
+    mirrored.push_back(lag_ + end - schedule[i] - (problem_.kind_of(i).occupancy - 1));
+  mirrored.push_back(lag_ + end);
+  return mirrored;
 }
 
 std::vector<Cycle> Mirror::suggestion(const Schedule& mirrored) const {

@@ -24,6 +24,8 @@ class Mirror {
   [[nodiscard]] const Problem& problem() const { return problem_; }
   /// The mirror's exit issues this much later than the block's.
   [[nodiscard]] Cycle lag() const { return lag_; }
+  /// The mirror's schedule that corresponds to one of the block.
+  [[nodiscard]] Schedule image(const Schedule& schedule) const;
   /// The cycles that a mirror schedule suggests for the block's nodes.
   [[nodiscard]] std::vector<Cycle> suggestion(const Schedule& mirrored) const;
 

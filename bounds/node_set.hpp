@@ -34,6 +34,12 @@ inline void intersect(MutableNodeSet set, NodeSet other) {
   for (std::size_t w = 0; w < set.size(); ++w) set[w] &= other[w];
 }
 
+inline Index count_members(NodeSet set) {
+  Index count = 0;
+  for (const Word word : set) count += std::popcount(word);
+  return count;
+}
+
 /// The least member that is not below `node`, or kNoNode.
 inline Index first_from(NodeSet set, Index node) {
   Word unseen = ~(bit_of(node) - 1);

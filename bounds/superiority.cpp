@@ -24,19 +24,22 @@ void Superiority::find_inferiors(Index node, std::uint64_t& ticks) {
   }
   std::vector<Word>& inferiors = inferiors_[node];
   inferiors.resize(words_for(problem.size()));
-  std::vector<char> stays(problem.size());
-  for (const Exit& exit : problem.exits) stays[exit.node] = 1;
+  std::vector<char> is_exit(problem.size());
+  for (const Exit& exit : problem.exits) is_exit[exit.node] = 1;
   const std::span<const Index> order = problem.graph.order();
   for (auto j = order.rbegin(); j != order.rend(); ++j) {
-    if (stays[*j] != 0 || alike_[problem.nodes[*j].kind] != alike_[problem.nodes[node].kind])
-      continue;
-    const auto is_kept = [&](const Arc& arc) {
-      return distance[arc.node] >= arc.latency ||
-             (contains(inferiors, arc.node) && !problem.nodes[arc.node].pinned &&
-              !problem.has(Rule::kPipeline) &&
-              arc.latency <= first_clear_distance(problem, *j, arc.node, 0));
+    const auto only_orders = [&](const Arc& arc) {
+      return contains(inferiors, arc.node) && !problem.nodes[arc.node].pinned &&
+             !problem.has(Rule::kPipeline) &&
+             arc.latency <= first_clear_distance(problem, *j, arc.node, 0);
     };
-    if (std::ranges::all_of(problem.graph.successors(*j), is_kept)) include(inferiors, *j);
+    const auto is_kept = [&](const Arc& arc) {
+      return distance[arc.node] >= arc.latency || only_orders(arc);
+    };
+    if (is_exit[*j] == 0 && alike_[problem.nodes[*j].kind] == alike_[problem.nodes[node].kind] &&
+        std::ranges::all_of(problem.graph.successors(*j), is_kept)) {
+      include(inferiors, *j);
+    }
   }
   ticks += problem.size() + problem.graph.edge_count();
 }

@@ -6,6 +6,10 @@
 // leaves j's successors as far behind j as they had to be behind i. So the cost does not rise, and
 // once issuing i now has failed, issuing j now in its place must fail too.
 //
+// An edge from j to a node like it may do no more than order the two, as dominance edges do. It
+// needs no path if i is superior to that node too: i first trades places with the latest such node
+// that issues before it, which keeps their order, and so on back to j.
+//
 // Unlike dominance edges, this holds from any partial schedule. On a pipeline the caller must also
 // see to it that the two have the same timing.
 #pragma once

@@ -5,10 +5,10 @@
 
 namespace supersched {
 
-std::vector<Index> by_urgency(const Problem& problem, std::span<const Cycle> heads,
-                              const Tails& tails) {
-  std::vector<Cycle> latest(problem.size(), kNever);
-  for (Index k = 0; k < count_of(problem.exits); ++k) {
+std::vector<Index> by_urgency(const BoundedProblem& bounded) {
+  const auto& [problem, heads, tails, guide] = bounded;
+  std::vector<Cycle> latest = guide.empty() ? Schedule(problem.size(), kNever) : guide;
+  for (Index k = 0; guide.empty() && k < count_of(problem.exits); ++k) {
     const std::span<const Cycle> to_exit = tails.to_exit(k);
     const Cycle deadline = heads[problem.exits[k].node];
     for (Index i = 0; i < problem.size(); ++i) {

@@ -3,13 +3,13 @@
 #include <span>
 #include <vector>
 
-#include "bounds/critical_path.hpp"
+#include "bounds/bounded_problem.hpp"
 
 namespace supersched {
 
-/// The nodes by the last cycle in which they delay no exit past its head. It is topological.
-std::vector<Index> by_urgency(const Problem& problem, std::span<const Cycle> heads,
-                              const Tails& tails);
+/// The nodes by the last cycle in which they delay no exit past its head, or by the guide if there
+/// is one. It is topological.
+std::vector<Index> by_urgency(const BoundedProblem& bounded);
 
 /// Each node's place in an order.
 std::vector<Index> places_in(std::span<const Index> order);

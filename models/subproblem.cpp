@@ -48,7 +48,7 @@ Subproblem cycles_of(const Problem& problem, const Schedule& schedule, Cycle fir
   std::vector<Exit> exits;
   Weight later = 0;
   for (const auto [exit, weight] : problem.exits) {
-    if (const Index copy = builder.copy_of(exit); copy != kNoNode) {
+    if (const Index copy = builder.copy_of(exit); copy != kNoNode && exit != problem.last_exit()) {
       // The exit that ordered the two may have been left out.
       if (!exits.empty()) builder.add_edge({exits.back().node, copy, 0});
       exits.push_back({copy, weight});

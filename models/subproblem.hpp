@@ -18,8 +18,9 @@ struct Subproblem {
 Subproblem ancestors_of(const Problem& problem, Index exit, std::span<const Cycle> tails);
 
 /// What a schedule issues from cycle `first` to before `end`. Earlier nodes become releases, and
-/// later ones a single exit at `end` that carries their weight. Units held across either border
-/// are only approximated, so a better schedule of this is a suggestion for the block.
+/// later ones a single exit at `end` that carries their weight and the last exit's. Units held
+/// across either border are only approximated, so a better schedule of this is a suggestion for the
+/// block.
 Subproblem cycles_of(const Problem& problem, const Schedule& schedule, Cycle first, Cycle end);
 
 }  // namespace supersched

@@ -23,7 +23,7 @@ Problem renumbered(const Problem& original, std::span<const Index> order) {
 }  // namespace
 
 RankedProblem::RankedProblem(const BoundedProblem& bounded, Budget& budget)
-    : original_(by_urgency(bounded.problem, bounded.heads, bounded.tails)),
+    : original_(by_urgency(bounded)),
       rank_(places_in(original_)),
       problem_(renumbered(bounded.problem, original_)),
       tails_(bounded.tails),

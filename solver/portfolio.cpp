@@ -12,6 +12,7 @@
 #include "solver/strategies/relaxation.hpp"
 #include "solver/strategies/reordering.hpp"
 #include "solver/strategies/repair.hpp"
+#include "solver/strategies/sections.hpp"
 #include "solver/strategies/single_exits.hpp"
 
 namespace supersched {
@@ -59,16 +60,20 @@ Portfolio::Portfolio(const BoundedProblem& bounded, Incumbent& incumbent, const 
 
   // Each strategy has its share of a round, and its part of the memory.
   add<ExactSearch>(bounded, 3, settings.share(2), engine);
+  if (uses(kSections) && Sections::fits(problem))
+    add<Sections>(bounded, 12, settings.share(2), engine);
   if (problem.has_side_constraints() && uses(kRelaxation))
     add<Relaxation>(bounded, 2, settings.share(4), engine);
   if (problem.has_side_constraints() && uses(kReordering))
     add<Reordering>(bounded, 2, settings, engine);
   if (&engine == &kRegisterSearch && uses(kModelBesideSearch))
     add<ExactSearch>(bounded, 3, settings, kGecode);
+  if (uses(kGuidedSearch) && GuidedSearch::fits(problem))
+    add<GuidedSearch>(bounded, 2, settings.share(4), engine);
   if (one_exit && uses(kMirror)) add<MirrorSearch>(bounded, 2, settings.share(2), engine);
   if (!one_exit && uses(kSingleExits)) add<SingleExits>(bounded, 2, settings.share(4), engine);
   if (!one_exit && uses(kModelBesideSearch) && &engine == &kCycleSearch)
-    add<ExactSearch>(bounded, 1, settings, kGecode);
+    add<ExactSearch>(bounded, 2, settings, kGecode);
   if (takes(kBeamSearch, problem, settings))
     add<Improvement>(bounded, 3, settings.share(2), kBeamSearch);
   // Threads to spare get repairs of their own.

@@ -21,9 +21,11 @@
 #include "search/tail_sharpener.hpp"
 #include "solver/portfolio.hpp"
 #include "solver/stages.hpp"
+#include "solver/strategies/exact_search.hpp"
 #include "solver/strategies/relaxation.hpp"
 #include "solver/strategies/reordering.hpp"
 #include "solver/strategies/repair.hpp"
+#include "solver/strategies/sections.hpp"
 #include "solver/strategies/single_exits.hpp"
 
 namespace supersched {
@@ -47,9 +49,12 @@ std::span<const std::string_view> technique_names() {
                                 kNogoods.name,
                                 kSharpening.name,
                                 cycles::kEndWaste.name,
+                                cycles::kGapPacking.name,
                                 kMirror.name,
+                                kGuidedSearch.name,
                                 kModelBesideSearch.name,
                                 kSingleExits.name,
+                                kSections.name,
                                 kRepair.name,
                                 kShaking.name,
                                 kRelaxation.name,

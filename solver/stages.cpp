@@ -2,8 +2,10 @@
 
 #include "bounds/greatest_delays.hpp"
 #include "bounds/register_edges.hpp"
+#include "bounds/urgency.hpp"
 #include "cp/model_search.hpp"
 #include "heuristics/dhasy_priority.hpp"
+#include "heuristics/justifier.hpp"
 #include "heuristics/list_scheduler.hpp"
 #include "heuristics/placer.hpp"
 #include "heuristics/priorities/treegion.hpp"
@@ -30,6 +32,7 @@ constexpr Index kMostNodesToSearchAtOnce = 100;
 
 /// The Gecode model's first turn. Nearly every block is over before any preparation would be.
 constexpr std::uint64_t kFirstTurnTicksPerNode = 7000;
+constexpr Index kNodesOfTheLongestTurn = 300;
 
 void offer(std::optional<Schedule> schedule, std::string_view source, Incumbent& incumbent) {
   if (schedule) incumbent.offer(std::move(*schedule), source);
@@ -38,11 +41,23 @@ void offer(std::optional<Schedule> schedule, std::string_view source, Incumbent&
 /// A Rim-Jain bound for each exit and, unless that settles it, a DHASY list schedule.
 void settle_by_list(BoundedProblem& bounded, Incumbent& incumbent, const Settings& settings,
                     Budget& budget) {
-  const auto& [problem, heads, tails] = bounded;
+  const auto& [problem, heads, tails, guide] = bounded;
   bounded.raise_exits(incumbent.unshared().schedule, budget);
   incumbent.prove(bounded.lower_bound(), "rim-jain");
   if (incumbent.done() || !settings.uses(kListScheduling, problem)) return;
   offer(dhasy_schedule(problem, heads, tails, budget), "dhasy", incumbent);
+}
+
+/// A list schedule of a wide block starts everything at once. Source order finishes one thing after
+/// another, and so gives a unit that waits for others its work sooner.
+void settle_by_justifying(const Problem& problem, Incumbent& incumbent, const Settings& settings,
+                          Budget& budget) {
+  if (!settings.uses(kJustification, problem)) return;
+  Justifier justifier(problem, settings.seed);
+  for (const Schedule& wishes : {incumbent.solution().schedule, places_in(problem.graph.order())}) {
+    if (!wishes.empty() && !incumbent.done())
+      incumbent.offer(justifier.justified(wishes, budget), kJustification.name);
+  }
 }
 
 }  // namespace
@@ -116,10 +131,12 @@ void run_later_stages(BoundedProblem& bounded, Incumbent& incumbent, const Setti
   const auto goes_on = [&] { return !incumbent.done() && !budget.exhausted(); };
   const bool is_small = bounded.problem.size() <= kMostNodesToSearchAtOnce;
   if (goes_on()) settle_by_registers(bounded, incumbent, settings, budget);
+  if (goes_on() && !is_small) settle_by_justifying(bounded.problem, incumbent, settings, budget);
   if (goes_on()) settle_by_heads(bounded, incumbent, settings, budget);
   if (goes_on() && !is_small) settle_by_tails(bounded, incumbent, settings, budget);
   if (goes_on()) {
-    const Slice turn = Slice(budget).first(kFirstTurnTicksPerNode * bounded.problem.size());
+    const Slice turn = Slice(budget).first(
+        kFirstTurnTicksPerNode * std::min(bounded.problem.size(), kNodesOfTheLongestTurn));
     close_gap(*kGecode.make(bounded, settings, budget), kGecode, incumbent, Aim::kAnyBetter, turn);
   }
   if (goes_on() && is_small) settle_by_tails(bounded, incumbent, settings, budget);

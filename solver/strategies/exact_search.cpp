@@ -3,50 +3,10 @@
 #include <fmt/format.h>
 
 #include "bounds/dominance.hpp"
-#include "bounds/mirror.hpp"
-#include "heuristics/justifier.hpp"
-#include "models/checked.hpp"
 #include "solver/strategies/close_gap.hpp"
+#include "solver/strategies/mirror_prover.hpp"
 
 namespace supersched {
-namespace {
-
-/// Puts a block's questions to a prover of its mirror. A schedule that it gives may cost more than
-/// was asked, since the mirror is a relaxation.
-class MirrorProver final : public Prover {
- public:
-  MirrorProver(const BoundedProblem& block, const Settings& settings, const Engine& engine,
-               Budget& budget)
-      : weight_(block.problem.exits.front().weight),
-        mirror_(block),
-        ordered_(with_dominance({mirror_.problem(), settings, budget}, settings, budget)),
-        prover_(engine.make(ordered_, settings, budget)),
-        justifier_(block.problem, settings.seed) {}
-
-  Finding find_below(Cost cost, Slice slice) override {
-    Finding finding = prover_->find_below(cycles_to_pay(cost, weight_) + mirror_.lag(), slice);
-    finding.bound = weight_ * (finding.bound - mirror_.lag());
-    if (!finding.schedule.empty()) {
-      finding.schedule = justifier_.justified(mirror_.suggestion(finding.schedule), slice.budget());
-    }
-    return finding;
-  }
-
-  void start_from(const Problem& /*pinned*/) override {
-    throw InternalError("a mirror has no pins");
-  }
-  void strengthen(Slice slice) override { prover_->strengthen(slice); }
-  [[nodiscard]] std::uint64_t nodes() const override { return prover_->nodes(); }
-
- private:
-  Cost weight_;
-  Mirror mirror_;
-  BoundedProblem ordered_;
-  std::unique_ptr<Prover> prover_;
-  Justifier justifier_;
-};
-
-}  // namespace
 
 std::unique_ptr<Prover> ExactSearch::set_up(Budget& budget) {
   return engine_.make(ordered_.emplace(with_dominance(bounded_, settings_, budget)), settings_,
@@ -54,17 +14,37 @@ std::unique_ptr<Prover> ExactSearch::set_up(Budget& budget) {
 }
 
 std::unique_ptr<Prover> MirrorSearch::set_up(Budget& budget) {
-  return std::make_unique<MirrorProver>(bounded_, settings_, engine_, budget);
+  return mirror_prover(bounded_, settings_, engine_, budget);
+}
+
+std::unique_ptr<Prover> GuidedSearch::set_up(Budget& budget) {
+  ordered_.emplace(bounded_).guide = incumbent_.solution().schedule;
+  return engine_.make(*ordered_, settings_, budget);
+}
+
+bool ExactSearch::is_due(std::uint64_t ticks) const {
+  // Finding dominance edges cannot be cut into turns, so it waits until it has earned their time.
+  constexpr std::uint64_t kTicksPerPair = 10;
+  const std::uint64_t size = problem_.size();
+  return !prover_ &&
+         (ticks >= kTicksPerPair * size * size || !settings_.uses(kDominance, problem_));
+}
+
+bool GuidedSearch::is_due(std::uint64_t /*ticks*/) const {
+  return !prover_ || incumbent_.best_cost() < problem_.cost(ordered_->guide);
 }
 
 bool ExactSearch::run(Slice slice) {
-  const bool first = !prover_;
+  const std::uint64_t ticks = slice.left();
+  const bool first = is_due(ticks_ += ticks);
   if (first) {
-    const std::uint64_t ticks = slice.left();
+    prover_.reset();
     prover_ = set_up(slice.budget());
     slice = slice.next(ticks);
-  } else {
+  } else if (prover_) {
     prover_->strengthen(slice);
+  } else {
+    return true;
   }
   const std::vector<Cycle> exit_bounds = incumbent_.exit_bounds();
   for (Index k = 0; k < count_of(exit_bounds); ++k) prover_->raise_exit(k, exit_bounds[k]);

@@ -4,44 +4,22 @@
 
 #include "heuristics/list_scheduler.hpp"
 #include "models/side_constraints.hpp"
-#include "solver/portfolio.hpp"
-#include "solver/stages.hpp"
 
 namespace supersched {
 
-/// It starts from its own bounds, since the problem's may rest on the side constraints.
-struct Relaxation::Relaxed {
-  Relaxed(const Problem& problem, Solution known, const Settings& settings, Budget& budget)
-      : bounded(without_side_constraints(problem), settings),
-        incumbent(bounded.problem, {std::move(known.schedule), known.cost}),
-        portfolio(bounded, incumbent, settings) {
-    settle_quickly(bounded, incumbent, settings, budget);
-    if (!incumbent.done()) settle_by_heads(bounded, incumbent, settings, budget);
-    if (!incumbent.done()) settle_by_tails(bounded, incumbent, settings, budget);
-  }
-
-  BoundedProblem bounded;
-  Incumbent incumbent;
-  Portfolio portfolio;
-  Cost last_offered = kInfiniteCost;
-};
-
-Relaxation::Relaxation(const BoundedProblem& bounded, Incumbent& incumbent,
-                       const Settings& settings, const Engine& engine)
-    : Strategy(bounded, incumbent, settings, engine) {}
-
-Relaxation::~Relaxation() = default;
-
 bool Relaxation::run(Slice slice) {
   Budget& budget = slice.budget();
-  if (!relaxed_)
-    relaxed_ = std::make_unique<Relaxed>(problem_, incumbent_.solution(), settings_, budget);
-  while (!relaxed_->incumbent.done() && !slice.over()) relaxed_->portfolio.run_round(slice);
+  if (!relaxed_) {
+    Solution known = incumbent_.solution();
+    relaxed_.emplace(without_side_constraints(problem_),
+                     Solution{std::move(known.schedule), known.cost}, settings_, budget);
+  }
+  while (!relaxed_->incumbent.done() && !slice.over()) relaxed_->run_round(slice);
   const Solution& solution = relaxed_->incumbent.unshared();
   const std::string_view source = solution.proved() ? solution.proved_by : engine_.technique.name;
   incumbent_.prove(solution.lower_bound, source);
-  if (solution.cost < std::min(relaxed_->last_offered, incumbent_.best_cost())) {
-    relaxed_->last_offered = solution.cost;
+  if (solution.cost < std::min(last_offered_, incumbent_.best_cost())) {
+    last_offered_ = solution.cost;
     const Schedule& wishes = solution.schedule;
     std::optional<Schedule> schedule =
         keeps_side_constraints(problem_, wishes)

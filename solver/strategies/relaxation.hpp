@@ -4,8 +4,9 @@
 // either keeps the side constraints as it is, or shows a guarded list scheduler what is urgent.
 #pragma once
 
-#include <memory>
+#include <optional>
 
+#include "solver/nested_solver.hpp"
 #include "solver/strategies/strategy.hpp"
 
 namespace supersched {
@@ -15,16 +16,14 @@ inline constexpr Technique kRelaxation{
 
 class Relaxation : public Strategy {
  public:
-  Relaxation(const BoundedProblem& bounded, Incumbent& incumbent, const Settings& settings,
-             const Engine& engine);
-  ~Relaxation() override;
+  using Strategy::Strategy;
 
   bool run(Slice slice) override;
   [[nodiscard]] std::string summary() const override;
 
  private:
-  struct Relaxed;
-  std::unique_ptr<Relaxed> relaxed_;
+  std::optional<NestedSolver> relaxed_;
+  Cost last_offered_ = kInfiniteCost;
 };
 
 }  // namespace supersched

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "bounds/dominance.hpp"
+#include "bounds/mirror.hpp"
 #include "models/subproblem.hpp"
+#include "solver/strategies/mirror_prover.hpp"
 
 namespace supersched {
 namespace {
@@ -61,12 +63,60 @@ void Repair::shake(Budget& budget) {
   consider(wishes, budget, kShaking.name);
 }
 
+/// Going along the schedule, the last exit's bound from what remains rises to its real cycle. Each
+/// rise is a chance to be chosen.
+Cycle Repair::a_lossy_cycle(Budget& budget) {
+  const Cycle end = current_[problem_.last_exit()];
+  const Index resources = problem_.resource_count();
+  std::vector<Cycle> tail(end + 2);
+  std::vector<int> work(static_cast<std::size_t>(end + 2) * resources);
+  for (Index i = 0; i < problem_.size(); ++i) {
+    tail[current_[i]] = std::max(tail[current_[i]], bounded_.tails.to_last_exit()[i]);
+    for (const Reservation& use : problem_.reservations_of(i))
+      work[current_[i] * resources + use.resource] += use.amount * use.length;
+  }
+  std::vector<double> bound(end + 1);
+  for (Cycle c = end; c >= 1; --c) {
+    double rest = tail[c] = std::max(tail[c], tail[c + 1]);
+    for (Index r = 0; r < resources; ++r) {
+      const int remaining = work[c * resources + r] += work[(c + 1) * resources + r];
+      rest = std::max(rest, static_cast<double>(remaining) / problem_.capacity[r] - 1);
+    }
+    bound[c] = std::min<double>(end, c + rest);
+  }
+  budget.charge(4 * problem_.size() + work.size());
+  const double reached = std::uniform_real_distribution<double>(bound[problem_.from], end)(random_);
+  Cycle cycle = problem_.from;
+  while (cycle < end && bound[cycle + 1] <= reached) ++cycle;
+  return cycle;
+}
+
+/// Half of the attempts follow the present schedule, and half start afresh.
+Finding Repair::search(const Problem& part, Schedule present, Cost cost, bool backwards,
+                       Slice slice) {
+  Budget& budget = slice.budget();
+  const Settings settings = settings_.share(kMemoryParts);
+  backwards = backwards && part.exits.size() == 1 && part.exits.front().weight > 0 &&
+              settings.uses(kMirror, part);
+  BoundedProblem bounded(part, settings, budget);
+  if (random_below(2) == 0) {
+    bounded.guide = std::move(present);
+  } else if (!backwards) {
+    bounded = with_dominance(bounded, settings, budget);
+  }
+  const auto prover = backwards ? mirror_prover(bounded, settings, engine_, budget)
+                                : engine_.make(bounded, settings, budget);
+  const bool is_special = engine_.technique.special_search;
+  return prover->find_below(
+      cost, slice.next(is_special ? kTicksForASearchAttempt : kTicksForAModelAttempt));
+}
+
 void Repair::repair_some_cycles(Slice slice) {
   Budget& budget = slice.budget();
   const Cycle from = problem_.from;
   const Cycle length = current_[problem_.last_exit()] + 1 - from;
   const auto width = static_cast<Cycle>(width_ * (50 + random_below(100)) / 100);
-  const Cycle middle = from + random_below(length);
+  const Cycle middle = random_below(5) < 3 ? a_lossy_cycle(budget) : from + random_below(length);
   const Cycle first = std::max(from, middle - width / 2);
   const Cycle end = std::min(from + length, middle + width / 2 + 1);
   std::vector<Cycle> wishes = current_;
@@ -79,12 +129,8 @@ void Repair::repair_some_cycles(Slice slice) {
   // Where no shaking wanders among schedules of equal cost, every second attempt settles for one.
   const bool wanders = attempts_ % 2 == 1 && !settings_.uses(kShaking, problem_);
   const Cost cost = part.problem.cost(before) + (wanders ? 1 : 0);
-  const std::uint64_t ticks =
-      engine_.technique.special_search ? kTicksForASearchAttempt : kTicksForAModelAttempt;
-  const Settings settings = settings_.share(kMemoryParts);
-  const BoundedProblem ordered = with_dominance({part.problem, settings, budget}, settings, budget);
-  const auto [bound, better] =
-      engine_.make(ordered, settings, budget)->find_below(cost, slice.next(ticks));
+  const bool backwards = random_below(length) < middle - from;
+  const auto [bound, better] = search(part.problem, std::move(before), cost, backwards, slice);
   if (!better.empty()) {
     for (Cycle& wish : wishes) wish -= wish >= end ? end - better.back() : 0;
     for (Index k = 0; k < count_of(part.nodes); ++k) wishes[part.nodes[k]] = better[k];

@@ -2,8 +2,9 @@
 //
 // All before the chosen cycles is packed early and all after them late, so that they hold only
 // what has to be there. The number of cycles grows while they prove to be optimal already, and
-// shrinks when they are too hard to decide. In between, shaking the order at random wanders among
-// schedules of equal cost.
+// shrinks when they are too hard to decide. Most attempts go to where the schedule loses against
+// the bound, and the later they lie, the more often they search backwards. In between, shaking the
+// order at random wanders among schedules of equal cost.
 #pragma once
 
 #include <random>
@@ -26,6 +27,8 @@ class Repair : public Strategy {
   [[nodiscard]] std::string summary() const override;
 
  private:
+  Cycle a_lossy_cycle(Budget& budget);
+  Finding search(const Problem& part, Schedule present, Cost cost, bool backwards, Slice slice);
   void repair_some_cycles(Slice slice);
   bool improve(Slice slice);
   void shake(Budget& budget);

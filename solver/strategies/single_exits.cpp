@@ -6,8 +6,6 @@
 
 #include "heuristics/justifier.hpp"
 #include "models/subproblem.hpp"
-#include "solver/portfolio.hpp"
-#include "solver/stages.hpp"
 
 namespace supersched {
 namespace {
@@ -16,29 +14,6 @@ namespace {
 constexpr int kOpenSearches = 4;
 
 }  // namespace
-
-struct SingleExits::Alone {
-  Alone(Subproblem part, const Settings& settings, Budget& budget)
-      : nodes(std::move(part.nodes)),
-        bounded(std::move(part.problem), settings),
-        incumbent(bounded.problem, {}),
-        portfolio(bounded, incumbent, settings) {
-    settle_quickly(bounded, incumbent, settings, budget);
-    if (!incumbent.done()) settle_by_heads(bounded, incumbent, settings, budget);
-    if (!incumbent.done()) settle_by_tails(bounded, incumbent, settings, budget);
-  }
-
-  std::vector<Index> nodes;
-  BoundedProblem bounded;
-  Incumbent incumbent;
-  Portfolio portfolio;
-};
-
-SingleExits::SingleExits(const BoundedProblem& bounded, Incumbent& incumbent,
-                         const Settings& settings, const Engine& engine)
-    : Strategy(bounded, incumbent, settings, engine), exits_(problem_.exits.size()) {}
-
-SingleExits::~SingleExits() = default;
 
 std::string SingleExits::summary() const {
   return fmt::format("{}: {} solved", kSingleExits.name,
@@ -69,23 +44,24 @@ std::optional<Index> SingleExits::most_promising() const {
 void SingleExits::work_on(Index exit, Slice slice) {
   Budget& budget = slice.budget();
   const std::uint64_t start = budget.ticks();
-  auto& [alone, ticks, solved] = exits_[exit];
+  auto& [alone, nodes, ticks, solved] = exits_[exit];
   if (!alone) {
     budget.charge(problem_.size() + problem_.graph.edge_count());
-    alone = std::make_unique<Alone>(
-        ancestors_of(problem_, problem_.exits[exit].node, bounded_.tails.to_exit(exit)),
-        settings_.share(kOpenSearches), budget);
+    Subproblem part =
+        ancestors_of(problem_, problem_.exits[exit].node, bounded_.tails.to_exit(exit));
+    nodes = std::move(part.nodes);
+    alone = std::make_unique<NestedSolver>(std::move(part.problem), Solution{},
+                                           settings_.share(kOpenSearches), budget);
   }
   const Cost before = alone->incumbent.solution().cost;
-  alone->portfolio.run_round(slice);
+  alone->run_round(slice);
   const Solution solution = alone->incumbent.solution();
   incumbent_.raise_exit(exit, static_cast<Cycle>(solution.lower_bound), kSingleExits.name);
 
   Schedule wishes = incumbent_.solution().schedule;
   solved = solution.proved() || solution.lower_bound >= wishes[problem_.exits[exit].node];
   if (ticks == 0 || solution.cost < before) {
-    for (Index k = 0; k < count_of(solution.schedule); ++k)
-      wishes[alone->nodes[k]] = solution.schedule[k];
+    for (Index k = 0; k < count_of(solution.schedule); ++k) wishes[nodes[k]] = solution.schedule[k];
     incumbent_.offer(Justifier(problem_, settings_.seed).justified(wishes, budget),
                      engine_.technique.name);
   }

@@ -9,6 +9,7 @@
 #include <memory>
 #include <vector>
 
+#include "solver/nested_solver.hpp"
 #include "solver/strategies/strategy.hpp"
 
 namespace supersched {
@@ -17,17 +18,15 @@ inline constexpr Technique kSingleExits{"exit-floors", {Rule::kPins}};
 
 class SingleExits : public Strategy {
  public:
-  SingleExits(const BoundedProblem& bounded, Incumbent& incumbent, const Settings& settings,
-              const Engine& engine);
-  ~SingleExits() override;
+  using Strategy::Strategy;
 
   bool run(Slice slice) override;
   [[nodiscard]] std::string summary() const override;
 
  private:
-  struct Alone;
   struct Progress {
-    std::unique_ptr<Alone> alone;
+    std::unique_ptr<NestedSolver> alone;
+    std::vector<Index> nodes;  // Which of the block's each of its nodes is.
     std::uint64_t ticks = 0;
     bool solved = false;
   };
@@ -35,7 +34,7 @@ class SingleExits : public Strategy {
   [[nodiscard]] std::optional<Index> most_promising() const;
   void work_on(Index exit, Slice slice);
 
-  std::vector<Progress> exits_;
+  std::vector<Progress> exits_ = std::vector<Progress>(problem_.exits.size());
 };
 
 }  // namespace supersched

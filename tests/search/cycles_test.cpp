@@ -1,4 +1,5 @@
 // The cycle search's parts, each held against every completion of small blocks.
+#include "bounds/dominance.hpp"
 #include "search/cycles/cycle_search.hpp"
 #include "search/cycles/depth_first.hpp"
 #include "tests/support/small_cases.hpp"
@@ -11,7 +12,9 @@ using cycles::Reason;
 
 struct Ranked {
   explicit Ranked(unsigned seed)
-      : c(seed % 2 == 0 ? random_unrolled_case(seed, {5, 7}) : random_case(seed, {5, 7})),
+      : Ranked(seed % 2 == 0 ? random_unrolled_case(seed, {5, 7}) : random_case(seed, {5, 7})) {}
+  explicit Ranked(Case made)
+      : c(std::move(made)),
         bounded(BoundedProblem::as_given(make_problem(c.block, c.machine))),
         ranked(bounded, budget) {}
 
@@ -54,13 +57,13 @@ Cost least_total(const Frontier& frontier,
   return known;
 }
 
-/// The unfinished frontiers along a few random walks, from the point where four nodes remain.
-std::vector<Frontier> late_frontiers(const Ranked& block, unsigned seed) {
+/// The unfinished frontiers along a few random walks, from the point where `most` nodes remain.
+std::vector<Frontier> late_frontiers(const Ranked& block, unsigned seed, int most = 4) {
   std::mt19937 random(seed);
   std::vector<Frontier> frontiers;
   for (int walk = 0; walk < 4; ++walk) {
     for (Frontier frontier(block.ranked, block.bounded.problem); !frontier.finished();) {
-      if (std::popcount(frontier.remaining()[0]) <= 4) frontiers.push_back(frontier);
+      if (std::popcount(frontier.remaining()[0]) <= most) frontiers.push_back(frontier);
       std::vector<Frontier> next;
       for_each_move(frontier, frontier.room(), {}, 0,
                     [&](const Frontier& after, std::span<const Index>) { next.push_back(after); });
@@ -72,12 +75,11 @@ std::vector<Frontier> late_frontiers(const Ranked& block, unsigned seed) {
 
 /// The strongest reason that the bound on remaining work gives.
 Reason bound_reason(const RankedProblem& ranked, const Frontier& frontier) {
-  cycles::ExplainedBounds bounds(ranked);
+  cycles::ExplainedBounds bounds(ranked, {});
   std::uint64_t ticks = 0;
   const Cost cost = bounds.compute(frontier, ticks);
   Reason reason;
-  REQUIRE(bounds.at_least(frontier, cost, ticks));
-  bounds.explain(frontier, cost, reason);
+  REQUIRE(bounds.refutes(frontier, cost, reason, ticks));
   return reason;
 }
 
@@ -90,6 +92,50 @@ TEST_CASE("the cycle search alone agrees with brute force") {
     const Problem& problem = block.bounded.problem;
     require_optimum(block.c, problem, solve_with(kCycleSearch, problem),
                     brute_force_optimum(block.c.block, block.c.machine));
+  }
+}
+
+TEST_CASE("packing between serializing instructions raises some bounds, and none too far") {
+  int raised = 0;
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    const Ranked block(random_carry_case(seed, {7, 8}));
+    INFO(describe(block.c));
+    cycles::ExplainedBounds bounds(block.ranked, {});
+    std::uint64_t ticks = 0;
+    Reason reason;
+    for (const Frontier& frontier : late_frontiers(block, seed, 6)) {
+      if (!bounds.refutes(frontier, bounds.compute(frontier, ticks) + 1, reason, ticks)) continue;
+      ++raised;
+      const Cost least = least_total(frontier) - frontier.paid();
+      REQUIRE_FALSE(bounds.refutes(frontier, least + 1, reason, ticks));
+    }
+  }
+  CHECK(raised > 30);
+}
+
+TEST_CASE("superiority and packing shorten some searches, and change no optimum") {
+  for (const std::string technique : {"superiority", "gap-packing"}) {
+    int shortened = 0;
+    for (unsigned seed = 0; seed < 300; ++seed) {
+      const CaseShape shape{10, 15};
+      const Case c =
+          seed % 3 == 0 ? random_unrolled_case(seed, shape) : random_carry_case(seed, shape);
+      INFO(technique, describe(c));
+      Budget budget(kNoLimits);
+      const BoundedProblem plain = BoundedProblem::as_given(make_problem(c.block, c.machine));
+      const Problem problem =
+          seed % 2 == 0 ? plain.problem : with_dominance(plain, {}, budget).problem;
+      const BoundedProblem bounded = BoundedProblem::as_given(problem);
+      const Settings without{.switched_off = {&technique, 1}};
+      const Cost optimum = solve_with(kCycleSearch, problem).cost;
+      const auto nodes_to_refute = [&](const Settings& settings) {
+        const auto prover = kCycleSearch.make(bounded, settings, budget);
+        REQUIRE(prover->find_below(optimum, Slice(budget)).schedule.empty());
+        return prover->nodes();
+      };
+      shortened += nodes_to_refute({}) < nodes_to_refute(without) ? 1 : 0;
+    }
+    CHECK(shortened > 20);
   }
 }
 

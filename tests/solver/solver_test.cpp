@@ -69,12 +69,14 @@ TEST_CASE("past the reach of brute force, no variant's bound passes another's sc
   const std::vector<SolveOptions> variants = {
       {},
       {.memory_bytes = 20'000},
-      {.without = {"dominance", "sharpening", "end-waste", "mirror", "exit-floors", "windows"}},
+      {.without = {"dominance", "superiority", "sharpening", "end-waste", "gap-packing", "mirror",
+                   "exit-floors", "windows", "sections"}},
       {.without = {"dominance"}, .gecode_only = true},
       {.gecode_only = true}};
   for (unsigned seed = 0; seed < 150; ++seed) {
-    const CaseShape shape{.fewest = 12, .most = seed % 5 == 0 ? 150 : 40};
-    const Case c = seed % 2 == 0 ? random_unrolled_case(seed, shape) : random_case(seed, shape);
+    const CaseShape shape{.fewest = 12, .most = seed % 5 == 0 ? 220 : 40};
+    const Case c =
+        std::array{random_unrolled_case, random_case, random_carry_case}[seed % 3](seed, shape);
     INFO(describe(c));
     const Problem problem = make_problem(c.block, c.machine);
     Solution best;

@@ -11,6 +11,7 @@
 #include "search/cycles/end_waste.hpp"
 #include "solver/strategies/exact_search.hpp"
 #include "solver/strategies/repair.hpp"
+#include "solver/strategies/sections.hpp"
 #include "solver/strategies/single_exits.hpp"
 #include "tests/support/small_cases.hpp"
 
@@ -80,9 +81,9 @@ struct Reached {
 
 /// Runs a strategy for a while from a poor start.
 template <class Kind>
-Reached reached_by(Trial& trial, const Engine& engine) {
+Reached reached_by(Trial& trial, const Engine& engine, auto... arguments) {
   Incumbent incumbent(trial.bounded.problem, trial.poor_start());
-  Kind strategy(trial.bounded, incumbent, trial.settings, engine);
+  Kind strategy(trial.bounded, incumbent, trial.settings, engine, arguments...);
   for (int round = 0; round < 3 && strategy.run(Slice(trial.budget).first(200'000));) ++round;
   Solution solution = incumbent.solution();
   require_valid(trial.c, trial.problem, solution.schedule);
@@ -177,12 +178,43 @@ TEST_CASE("end waste is found, and loses no optimum") {
   CHECK(wasteful > 25);
 }
 
+TEST_CASE("the optima of sections add up to a bound, and their schedules to a better one") {
+  int proved = 0;
+  for (unsigned seed = 0; seed < 600; ++seed) {
+    Trial trial(seed, seed % 5 == 0);
+    INFO(describe(trial.c));
+    if (!kSections.applies_to(trial.problem)) continue;
+    proved += reached_by<Sections>(trial, kCycleSearch, 2).solution.proved() ? 1 : 0;
+  }
+  CHECK(proved > 30);
+}
+
+TEST_CASE("sections of longer blocks prove the optimum that the Gecode model finds") {
+  int proved = 0;
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    const Case c = seed % 2 == 0 ? random_carry_case(seed, {14, 22}) : random_case(seed, {14, 22});
+    INFO(describe(c));
+    Budget budget(kNoLimits);
+    const BoundedProblem bounded(make_problem(c.block, c.machine), {}, budget);
+    const Problem& problem = bounded.problem;
+    const Solution known = solve(problem, {.limits = {kNoTimeLimit, 20'000}, .gecode_only = true});
+    Incumbent incumbent(problem, {});
+    incumbent.offer(Placer(problem).place_in_source_order().value(), "source order");
+    Sections(bounded, incumbent, {}, kCycleSearch, 3).run(Slice(budget).first(2'000'000));
+    require_valid(c, problem, incumbent.solution().schedule);
+    REQUIRE((incumbent.lower_bound() <= known.cost));
+    proved += incumbent.done() ? 1 : 0;
+  }
+  CHECK(proved > 10);
+}
+
 TEST_CASE("a subproblem keeps its exits in order when the one between them is left out") {
   const Block block{.instructions = {{.class_name = "float", .occupancy = 9, .exit = 1},
                                      {.class_name = "branch", .exit = 1},
+                                     {.class_name = "branch", .exit = 1},
                                      {.class_name = "branch", .exit = 1}}};
   const Problem problem = make_problem(block, *find_builtin_machine("realistic-4"));
-  const Subproblem part = cycles_of(problem, {1, 2, 5}, 4, 6);
+  const Subproblem part = cycles_of(problem, {1, 2, 5, 6}, 4, 6);
   REQUIRE(part.nodes == std::vector<Index>{0, 2});
   CHECK(Tails(part.problem).to_exit(1)[0] == 0);
 }
@@ -199,6 +231,7 @@ TEST_CASE("each strategy alone gives valid schedules and true bounds, with eithe
       INFO(describe(several.c));
       REQUIRE(reached_by<ExactSearch>(one, *engine).solution.proved());
       REQUIRE(reached_by<ExactSearch>(several, *engine).solution.proved());
+      REQUIRE(reached_by<GuidedSearch>(several, *engine).solution.proved());
       proved_by_mirror += reached_by<MirrorSearch>(one, *engine).solution.proved() ? 1 : 0;
       repaired += reached_by<Repair>(several, *engine).solution.cost == several.optimum ? 1 : 0;
       raised += reached_by<SingleExits>(several, *engine).raised_an_exit ? 1 : 0;

@@ -125,6 +125,33 @@ Case random_unrolled_case(unsigned seed, const CaseShape& shape) {
   return c;
 }
 
+Case random_carry_case(unsigned seed, const CaseShape& shape) {
+  Dice dice(seed);
+  Case c{{.name = fmt::format("carries{}", seed)}, {"two units", dice.between(2, 3)}};
+  c.machine.units = {{"u0", 2}, {"u1", 1}};
+  c.machine.classes = {{"c0", 0}, {"c1", 1}};
+  const Index size = dice.between(shape.fewest, shape.most);
+  const Cycle length = dice.between(2, 4);
+  std::vector<Instruction>& code = c.block.instructions;
+  for (Index i = 0, link = kNoNode; i < size; ++i) {
+    const bool in_chain = dice.chance(0.55);
+    code.push_back(
+        {.class_name = in_chain || dice.chance(0.85) ? "c0" : "c1",
+         .latency = in_chain ? 1 : dice.between(0, 4),
+         .occupancy = in_chain || dice.chance(0.4) ? 1 : length,
+         .serializing = in_chain ? link == kNoNode || !code[link].serializing : dice.chance(0.05)});
+    if (in_chain && link != kNoNode) c.block.edges.push_back({link, i, dice.between(0, 1)});
+    if (in_chain) link = i;
+    for (Index before = 0; before < i; ++before) {
+      if (dice.chance(1.2 / size)) c.block.edges.push_back({before, i, code[before].latency});
+    }
+  }
+  if (dice.chance(0.3)) code[dice.between(0, size - 1)].exit = dice.between(1, 9);
+  code.back().exit = dice.between(1, 9);
+  validate(c.block);
+  return c;
+}
+
 std::string describe(const Case& c) {
   const auto& [block, machine] = c;
   std::string text = fmt::format("{}: width {}, units", block.name, machine.issue_width);

@@ -28,6 +28,10 @@ Case random_case(unsigned seed, const CaseShape& shape = {});
 /// broken. It is where dominance rules act.
 Case random_unrolled_case(unsigned seed, const CaseShape& shape = {});
 
+/// A chain of short and serializing instructions on two units, among long ones of one length and a
+/// few more short ones: the shape of multiplies and carries.
+Case random_carry_case(unsigned seed, const CaseShape& shape = {});
+
 /// For a failing test's message.
 std::string describe(const Case& c);
 
