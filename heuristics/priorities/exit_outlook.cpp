@@ -7,12 +7,10 @@
 
 namespace supersched {
 
-ExitOutlook::ExitOutlook(const Problem& problem, Counts counts)
+ExitOutlook::ExitOutlook(const Problem& problem)
     : problem_(&problem),
-      counts_resources_(counts == Counts::kLatenciesAndResources),
       tails_(problem),
       first_(first_exits(problem)),
-      short_(problem.exits.size()),
       by_kind_((problem.exits.size() + 1) * problem.kinds.size()) {
   for (const Kind& kind : problem.kinds) {
     Resources& used = used_by_kind_.emplace_back();
@@ -36,9 +34,8 @@ void ExitOutlook::move_to(const ListState& state) {
     restart();
     follow(state);
   }
-  if (counts_resources_) delay_by_resources(state.resources());
+  delay_by_resources(state.resources());
   for (const Index i : state.available()) delay_by_path(i, std::max(now_, state.earliest(i)));
-  if (!counts_resources_) return;
   find_short_resources();
   sum_resource_help();
 }

@@ -27,10 +27,7 @@ struct Help {
 /// moves on, so following one costs little; any other state is worked out afresh.
 class ExitOutlook {
  public:
-  /// What may delay an exit.
-  enum class Counts : std::uint8_t { kLatenciesAndResources, kLatenciesOnly };
-
-  explicit ExitOutlook(const Problem& problem, Counts counts = Counts::kLatenciesAndResources);
+  explicit ExitOutlook(const Problem& problem);
 
   void move_to(const ListState& state);
 
@@ -64,7 +61,6 @@ class ExitOutlook {
   [[nodiscard]] Index exit_count() const { return count_of(problem_->exits); }
 
   const Problem* problem_;
-  bool counts_resources_;
   Tails tails_;
   std::vector<Index> first_;
   std::vector<Resources> used_by_kind_;

@@ -6,14 +6,16 @@
 // though the one-issue machine has no cycle to spare, so we read his as counting only latencies.
 // Ours also counts an exit that is short of a resource.
 #include "heuristics/priorities/exit_outlook.hpp"
+#include "heuristics/priorities/latency_outlook.hpp"
 #include "heuristics/priorities/priorities.hpp"
 
 namespace supersched {
 namespace {
 
-Chooser hedge_by(ExitOutlook outlook) {
-  return [outlook = std::move(outlook)](const ListState& state,
-                                        std::span<const Index> candidates) mutable {
+template <class Outlook>
+Chooser hedge_by(const Problem& problem) {
+  return [outlook = Outlook(problem)](const ListState& state,
+                                      std::span<const Index> candidates) mutable {
     if (candidates.size() == 1) return candidates.front();
     outlook.move_to(state);
     return best_by(candidates, [&](Index node) {
@@ -24,10 +26,8 @@ Chooser hedge_by(ExitOutlook outlook) {
 
 }  // namespace
 
-Chooser speculative_hedge_chooser(const Problem& problem) { return hedge_by(ExitOutlook(problem)); }
+Chooser speculative_hedge_chooser(const Problem& problem) { return hedge_by<ExitOutlook>(problem); }
 
-Chooser russell_hedge_chooser(const Problem& problem) {
-  return hedge_by(ExitOutlook(problem, ExitOutlook::Counts::kLatenciesOnly));
-}
+Chooser russell_hedge_chooser(const Problem& problem) { return hedge_by<LatencyOutlook>(problem); }
 
 }  // namespace supersched

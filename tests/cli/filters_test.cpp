@@ -1,5 +1,6 @@
 // --name and --min-frequency, alone and with all that a batch can do.
 #include <doctest/doctest.h>
+#include <fmt/format.h>
 
 #include "tests/cli/run.hpp"
 
@@ -41,9 +42,9 @@ TEST_CASE("every command that reads blocks takes the filters, and an index stays
     CHECK(indices_in(run) == std::vector{6, 9, 12, 15, 18});
   }
   for (const std::string command : {"compare", "study"}) {
-    const std::string call = "supersched " + command + " b.jsonl -m ideal-1 $filters -o " + command;
-    CHECK(indices_in(run_filtered(box, call + " >/dev/null; cat " + command)) ==
-          std::vector{6, 9, 12, 15, 18});
+    const std::string call = fmt::format(
+        "supersched {0} b.jsonl -m ideal-1 $filters -o {0} >/dev/null; cat {0}", command);
+    CHECK(indices_in(run_filtered(box, call)) == std::vector{6, 9, 12, 15, 18});
   }
   CHECK(run_filtered(box, "supersched convert b.jsonl $filters").lines().size() == 5);
   CHECK(contains(run_filtered(box, "supersched tune b.jsonl -m ideal-1 $filters -o p.json").out,
@@ -62,7 +63,8 @@ TEST_CASE_FIXTURE(Sandbox, "a name is matched whole, as it is or as a pattern, i
   for (const std::string file : {"b.jsonl", "b.dot"}) {
     INFO(file);
     const auto kept = [&](const std::string& filters) {
-      return indices_in(run("supersched bound -m ideal-1 --json " + file + " " + filters));
+      return indices_in(
+          run(fmt::format("supersched bound -m ideal-1 --json {} {}", file, filters)));
     };
     CHECK(kept("--name a0") == std::vector{0});
     CHECK(kept("--name 'a[0]'") == std::vector{0, 1});

@@ -5,8 +5,10 @@
 #include "formats/model_file.hpp"
 #include "heuristics/priorities/balance/exit_bounds.hpp"
 #include "heuristics/priorities/exit_outlook.hpp"
+#include "heuristics/priorities/latency_outlook.hpp"
 #include "models/problem_builder.hpp"
-#include "tests/support/random_cases.hpp"
+#include "tests/support/random_pipelines.hpp"
+#include "tests/support/random_trees.hpp"
 
 namespace supersched::testing {
 namespace {
@@ -227,7 +229,7 @@ TEST_CASE("speculative-hedge sees an exit that is short of a resource") {
 
 TEST_CASE("russell-hedge sees only latencies, as in the thesis's example 3.2") {
   const Problem problem = sketch_problem(thesis_example());
-  ExitOutlook outlook(problem, ExitOutlook::Counts::kLatenciesOnly);
+  LatencyOutlook outlook(problem);
   ListState state(problem);
   state.issue(0);
   outlook.move_to(state);
@@ -242,6 +244,34 @@ TEST_CASE("russell-hedge sees only latencies, as in the thesis's example 3.2") {
   const Block block = sketch(6, {{4, 9}, {5, 1}}, {{1, 4, 2}, {2, 4, 0}, {3, 4, 0}, {0, 5, 9}});
   CHECK(choice_by("speculative-hedge", block, 0, 3, {1}) == 3);
   CHECK(choice_by("russell-hedge", block, 0, 3, {1}) == 0);
+}
+
+TEST_CASE("russell-hedge's running sums are those of the longest paths from each state") {
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    const CaseShape shape{.fewest = 5, .most = 25, .pin_chance = 0.3};
+    for (const Case& c :
+         {random_case(seed, shape), random_tree(seed, shape), random_pipeline(seed, shape)}) {
+      const Problem problem = make_problem(c.block, c.machine);
+      const Tails tails(problem);
+      LatencyOutlook outlook(problem);
+      INFO(describe_tree(c));
+      list_schedule(ListState(problem), [&](const ListState& state) {
+        Schedule due = state.cycles();
+        std::ranges::replace(due, kUnscheduled, state.now());
+        problem.graph.raise_forwards(due);
+        outlook.move_to(state);
+        for (const Index node : state.ready()) {
+          Help help;
+          for (Index k = 0; k < count_of(problem.exits); ++k) {
+            if (state.now() + tails.to_exit(k)[node] >= due[problem.exits[k].node])
+              help.add(problem.exits[k]);
+          }
+          CHECK(outlook.help(node) == help);
+        }
+        return state.ready()[seed % state.ready().size()];
+      });
+    }
+  }
 }
 
 TEST_CASE("the pairwise bound finds the best trade-off between two exits") {
