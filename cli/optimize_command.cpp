@@ -50,7 +50,7 @@ class OptimizeCommand final : public Command {
                                       .growth = growth_of(source)};
     auto results = shuffle_seed_ ? assembly::shuffle_regions(source, options, *shuffle_seed_)
                                  : optimize(source, options);
-    const std::string text = assembly::validated_text(source, results, failed_);
+    const std::string text = assembly::validated_text(source, results, complaint());
     const std::string report = batch_.json ? assembly::report_as_json(source, results)
                                            : assembly::report_for_terminal(source, results, rows_);
     if (!output_.empty()) write_file(output_, text);
@@ -59,6 +59,14 @@ class OptimizeCommand final : public Command {
   }
 
  private:
+  /// Gives what reports a region that failed, and makes the command fail with it.
+  [[nodiscard]] assembly::Complaint complaint() {
+    return [this](std::string_view error) {
+      complain(error);
+      status_ = ExitStatus::kSomeFailed;
+    };
+  }
+
   [[nodiscard]] Index growth_of(const assembly::SourceFile& source) const {
     constexpr double kPercent = 10;
     constexpr double kLeast = 500;  // A small file is likely to be all kernel.
@@ -91,7 +99,7 @@ class OptimizeCommand final : public Command {
       bar.show(progress.share, fmt::format("{} of {} regions, {} open", progress.done,
                                            source.regions.size(), progress.unsettled));
     };
-    return assembly::optimize_regions(source, options, failed_);
+    return assembly::optimize_regions(source, options, complaint());
   }
 
   AssemblyArguments arguments_;
@@ -102,10 +110,6 @@ class OptimizeCommand final : public Command {
   bool exact_lines_ = false;
   std::optional<std::uint64_t> shuffle_seed_;
   ExitStatus status_ = ExitStatus::kSuccess;
-  std::function<void(std::string_view)> failed_ = [this](std::string_view error) {
-    complain(error);
-    status_ = ExitStatus::kSomeFailed;
-  };
 };
 
 const Registration<OptimizeCommand> kOptimize({

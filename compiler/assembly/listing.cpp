@@ -141,7 +141,7 @@ void Listing::hold_all(std::string_view reason) {
 void Listing::expand() {
   is_expanded = true;
   for (Statement& it : statements) {
-    boost::trim_if(it.text, boost::is_any_of(" \t\r\n"));
+    boost::trim_if(it.text, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
     if (it.kind == Kind::kTemplate) it = {Kind::kComment, "", "", it.line, it.section};
     if (it.text.size() > it.body.size() && it.text.ends_with(';') && !it.body.empty())
       it.text = it.body;
