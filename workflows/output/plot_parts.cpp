@@ -15,12 +15,14 @@ constexpr int kMostTicks = 6;
 constexpr double kCrowdedShare = 0.15;
 /// On a square-root scale, ticks are at least this share of the axis apart.
 constexpr double kLeastTickGap = 0.09;
+/// Smaller values are rounding errors, and do not set the scale.
+constexpr double kNegligibleValue = 1e-9;
 constexpr int kLetterWidth = 7;
 
 }  // namespace
 
 ValueAxis::ValueAxis(std::vector<double> values) {
-  std::erase(values, 0);
+  std::erase_if(values, [](double value) { return value < kNegligibleValue; });
   if (values.empty()) values = {1};
   std::ranges::sort(values);
   square_root_ = values[values.size() / 2] < kCrowdedShare * values.back();
@@ -56,7 +58,7 @@ void ValueAxis::choose_root_ticks(double largest) {
 }
 
 double ValueAxis::share(double value) const {
-  return square_root_ ? std::sqrt(value / top_) : value / top_;
+  return square_root_ ? std::sqrt(std::max(value, 0.0) / top_) : value / top_;
 }
 
 std::string ValueAxis::label(std::string_view text) const {
