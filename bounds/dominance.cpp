@@ -1,6 +1,7 @@
 #include "bounds/dominance.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 
 #include "bounds/critical_path.hpp"
@@ -82,15 +83,12 @@ class GrowingGraph {
   std::vector<Cycle> distance_;
 };
 
-struct Pair {
-  Index early;
-  Index late;
-};
+using Pair = Swaps::Pair;
 
 /// Grows one pair into a set of pairs whose swap keeps every edge.
 class SwapFinder {
  public:
-  SwapFinder(const Problem& problem, const GrowingGraph& known)
+  SwapFinder(const Problem& problem, const GrowingGraph& known, bool across_kinds)
       : problem_(problem),
         known_(known),
         edges_(known.graph()),
@@ -98,6 +96,7 @@ class SwapFinder {
         alike_(interchangeable_kinds(problem)),
         is_exit_(problem.size()),
         partner_(problem.size(), kNoNode) {
+    if (!across_kinds) std::iota(alike_.begin(), alike_.end(), 0);
     for (const Exit& exit : problem.exits) is_exit_[exit.node] = 1;
   }
 
@@ -223,11 +222,11 @@ void follow_swaps(std::span<const std::vector<Pair>> swaps, Problem& ordered) {
   if (raised != cycles || ordered.cost(cycles) > cost) report_cut_off(kDominance.name);
 }
 
-Problem with_dominance_edges(const Problem& problem, std::span<const Index> ranking,
-                             Budget& budget) {
+Problem with_dominance_edges(const Problem& problem, std::span<const Index> ranking, Budget& budget,
+                             Swaps* for_proof = nullptr) {
   GrowingGraph known(problem, ranking);
   budget.charge(static_cast<std::uint64_t>(problem.graph.edge_count()) * problem.size() / 8);
-  SwapFinder finder(problem, known);
+  SwapFinder finder(problem, known, for_proof == nullptr);
   const bool audited = kChecked && !problem.known_schedule.empty();
   std::vector<std::vector<Pair>> swaps;
   constexpr int kRounds = 4;
@@ -248,6 +247,7 @@ Problem with_dominance_edges(const Problem& problem, std::span<const Index> rank
           budget.charge(ranking.size() / 8);
           grew = true;
         }
+        if (for_proof != nullptr && !pairs.empty()) for_proof->found.push_back(pairs);
       }
     }
   }
@@ -257,14 +257,25 @@ Problem with_dominance_edges(const Problem& problem, std::span<const Index> rank
   return ordered;
 }
 
+bool is_small_enough(const Problem& problem) {
+  return problem.size() <= kMostNodes &&
+         std::int64_t{problem.size()} * problem.graph.edge_count() <= kMostNodesTimesEdges;
+}
+
 }  // namespace
+
+Swaps find_swaps(const BoundedProblem& bounded, Budget& budget) {
+  const Problem& problem = bounded.problem;
+  if (!kDominance.applies_to(problem) || !is_small_enough(problem)) return {};
+  Swaps swaps{by_urgency(bounded)};
+  swaps.graph = with_dominance_edges(problem, swaps.ranking, budget, &swaps).graph;
+  return swaps;
+}
 
 BoundedProblem with_dominance(const BoundedProblem& bounded, const Settings& settings,
                               Budget& budget) {
   const Problem& problem = bounded.problem;
-  if (!settings.uses(kDominance, problem) || problem.size() > kMostNodes ||
-      std::int64_t{problem.size()} * problem.graph.edge_count() > kMostNodesTimesEdges ||
-      budget.exhausted()) {
+  if (!settings.uses(kDominance, problem) || !is_small_enough(problem) || budget.exhausted()) {
     return bounded;
   }
   return {with_dominance_edges(problem, by_urgency(bounded), budget), settings, budget};

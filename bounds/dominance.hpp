@@ -24,4 +24,19 @@ inline constexpr Technique kDominance{"dominance", {Rule::kPins, Rule::kPinsAhea
 BoundedProblem with_dominance(const BoundedProblem& bounded, const Settings& settings,
                               Budget& budget);
 
+/// What a proof needs to show the same edges.
+struct Swaps {
+  struct Pair {
+    Index early;
+    Index late;
+  };
+
+  std::vector<Index> ranking{};
+  std::vector<std::vector<Pair>> found{};  ///< Each relies on the edges of those before it.
+  Graph graph{};                           ///< It has the new edges, lengthened.
+};
+
+/// It pairs only nodes of one kind, since a proof's checker knows no other likeness.
+Swaps find_swaps(const BoundedProblem& bounded, Budget& budget);
+
 }  // namespace supersched

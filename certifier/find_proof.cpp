@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "bounds/dominance.hpp"
 #include "bounds/edge_lengthening.hpp"
 #include "bounds/langevin_cerny.hpp"
 #include "bounds/lower_bound.hpp"
@@ -20,6 +21,8 @@ namespace {
 /// The rest of the time is for building the proof and checking it.
 constexpr double kShareOfTimeToSearch = 0.8;
 
+constexpr std::uint64_t kBriefTicksPerNode = 7000;
+
 /// The log's size is looked at after each turn.
 constexpr std::uint64_t kTicksPerTurn = 1 << 20;
 
@@ -29,6 +32,23 @@ constexpr int kMostFailedTries = 4;
 BoundedProblem with_heads_only(const Problem& problem) {
   const std::array off{std::string(kLengthening.name)};
   return {problem, {.switched_off = off}};
+}
+
+/// The horizon adds up each node's longest edge. The model must not assume a nearer one than the
+/// checker, so these edges are put back, though others imply them.
+Graph with_longest_edges(const Graph& reduced, const Graph& whole) {
+  std::vector<Edge> edges;
+  for (Index i = 0; i < whole.size(); ++i) {
+    Cycle longest = 0;
+    for (const auto [next, latency] : reduced.successors(i)) {
+      edges.push_back({i, next, latency});
+      longest = std::max(longest, latency);
+    }
+    for (const auto [next, latency] : whole.successors(i)) {
+      if (latency > longest) edges.push_back({i, next, longest = latency});
+    }
+  }
+  return {whole.size(), edges};
 }
 
 class ProofFinder {
@@ -43,27 +63,28 @@ class ProofFinder {
                  options.limits.cancel},
                 since),
         bounded_(with_heads_only(problem)),
-        milestones_{{0, bounded_.lower_bound()}} {}
+        claimed_heads_(bounded_.heads),
+        order_(problem.graph.order().begin(), problem.graph.order().end()),
+        milestones_{{0, bounded_.lower_bound()}} {
+    if (reached() < known.cost) bounded_.tails = Tails(problem, Deadline(&budget_));
+  }
 
   std::optional<Proof> find() && {
-    for (const auto stage : {&ProofFinder::start_tails, &ProofFinder::lengthen,
-                             &ProofFinder::raise_heads, &ProofFinder::raise_tails}) {
-      if (reached() >= known_.cost || (stage != &ProofFinder::start_tails && budget_.exhausted()))
-        break;
-      (this->*stage)();
-      raise_exits_to_rim_jain(bounded_.problem, bounded_.heads, bounded_.tails, known_.schedule,
-                              budget_);
-      claim_heads();
-      if (bounded_.lower_bound() > reached())
-        milestones_.push_back({claims_.size(), bounded_.lower_bound()});
+    if (reached() < known_.cost) raise_exits();
+    for (const auto stage :
+         {&ProofFinder::lengthen, &ProofFinder::raise_heads, &ProofFinder::raise_tails}) {
+      if (reached() < known_.cost && !budget_.exhausted()) (this->*stage)();
     }
-    if (reached() < known_.lower_bound && !budget_.exhausted())
-      known_.proved() ? search_for_optimum() : search_for_bound();
+    for (const auto stage :
+         {&ProofFinder::search_briefly, &ProofFinder::swap_alike, &ProofFinder::search}) {
+      if (reached() < known_.lower_bound && !budget_.exhausted()) (this->*stage)();
+    }
 
     Budget to_build(options_.limits, since_);
     for (auto it = milestones_.rbegin(); it != milestones_.rend(); ++it) {
       if (known_.proved() && it->bound < known_.cost) break;
-      auto proof = build_proof(problem_, std::span(claims_).first(it->claims), it->bound, to_build);
+      auto proof =
+          build_proof(problem_, std::span(claims_).first(it->claims), order_, it->bound, to_build);
       if (proof) return proof;
     }
     return std::nullopt;
@@ -78,27 +99,37 @@ class ProofFinder {
 
   [[nodiscard]] Cost reached() const { return milestones_.back().bound; }
 
-  void start_tails() {
-    claimed_heads_ = bounded_.heads;
+  /// Every stage of bounds ends with this.
+  void raise_exits() {
+    claim_heads();
+    raise_exits_to_rim_jain(bounded_.problem, bounded_.heads, bounded_.tails, known_.schedule,
+                            budget_);
+    claim_heads();
+    if (bounded_.lower_bound() > reached())
+      milestones_.push_back({claims_.size(), bounded_.lower_bound()});
+  }
+
+  void follow_new_edges() {
+    bounded_.problem.graph.raise_forwards(bounded_.heads);
     bounded_.tails = Tails(bounded_.problem, Deadline(&budget_));
+    raise_exits();
+  }
+
+  Cycle lengthened(const Edge& edge) {
+    const Cycle clear = first_clear_distance(problem_, edge.from, edge.to, edge.latency);
+    if (clear > edge.latency) claims_.push_back({Edge{edge.from, edge.to, clear}});
+    return clear;
   }
 
   void lengthen() {
     const std::size_t before = claims_.size();
-    bounded_.problem.graph.set_latencies([&](const Edge& edge) {
-      const Cycle clear = first_clear_distance(problem_, edge.from, edge.to, edge.latency);
-      if (clear > edge.latency) claims_.push_back({Edge{edge.from, edge.to, clear}});
-      return clear;
-    });
-    if (claims_.size() == before) return;
-    bounded_.problem.graph.raise_forwards(bounded_.heads);
-    claim_heads();
-    bounded_.tails = Tails(bounded_.problem, Deadline(&budget_));
+    bounded_.problem.graph.set_latencies([&](const Edge& edge) { return lengthened(edge); });
+    if (claims_.size() > before) follow_new_edges();
   }
 
   void raise_heads() {
     raise_to_langevin_cerny(bounded_.problem, bounded_.heads, budget_);
-    claim_heads();
+    raise_exits();
   }
 
   /// Claims each tail that does not follow from the node's successors', from the exit backwards.
@@ -115,6 +146,7 @@ class ProofFinder {
           claims_.push_back({Edge{*i, problem_.exits[k].node, tails[*i]}});
       }
     }
+    raise_exits();
   }
 
   /// Claims each head that has risen and does not follow from the node's predecessors'.
@@ -128,9 +160,31 @@ class ProofFinder {
     }
   }
 
-  void search_for_optimum() {
-    if (std::optional<cp::SearchLog> log = refute_below(known_.cost, budget_))
-      claim_log(std::move(*log), known_.cost);
+  void swap_alike() {
+    Swaps swaps = find_swaps(bounded_, budget_);
+    if (swaps.found.empty()) return;
+    for (const auto& pairs : swaps.found) {
+      Claim& claim = claims_.emplace_back();
+      for (const auto [early, late] : pairs) claim.swap.push_back({early, late});
+      for (const auto [early, late] : pairs) lengthened({early, late, 0});
+    }
+    order_ = std::move(swaps.ranking);
+    bounded_.problem.graph = with_longest_edges(swaps.graph, bounded_.problem.graph);
+    follow_new_edges();
+    if (!budget_.exhausted()) raise_heads();
+    if (!budget_.exhausted()) raise_tails();
+  }
+
+  /// Nearly every search is over before any swaps would be found.
+  void search_briefly() {
+    search_within(Slice(budget_).first(kBriefTicksPerNode * problem_.size()));
+  }
+
+  void search() { known_.proved() ? search_within(Slice(budget_)) : search_for_bound(); }
+
+  void search_within(Slice slice) {
+    if (std::optional<cp::SearchLog> log = refute_below(known_.lower_bound, slice))
+      claim_log(std::move(*log), known_.lower_bound);
   }
 
   /// A try learns nothing for a higher bound, so only the best one's log is kept.
@@ -145,7 +199,7 @@ class ProofFinder {
       const Limits& all = budget_.limits();
       Budget half({(all.seconds - budget_.seconds()) / 2, (all.work - budget_.steps()) / 2 + 1,
                    all.cancel});
-      if (std::optional<cp::SearchLog> log = refute_below(target, half)) {
+      if (std::optional<cp::SearchLog> log = refute_below(target, Slice(half))) {
         best = std::move(log);
         shown = target;
       } else {
@@ -158,12 +212,12 @@ class ProofFinder {
     if (best) claim_log(std::move(*best), shown);
   }
 
-  std::optional<cp::SearchLog> refute_below(Cost cost, Budget& budget) {
+  std::optional<cp::SearchLog> refute_below(Cost cost, Slice slice) {
     cp::SearchLog log;
     const std::unique_ptr<Prover> search = cp::make_logged_search(bounded_, log);
     bool refuted = false;
-    while (!refuted && !budget.exhausted() && log.bytes() < options_.memory_bytes) {
-      const Finding finding = search->find_below(cost, Slice(budget).first(kTicksPerTurn));
+    while (!refuted && !slice.over() && log.bytes() < options_.memory_bytes) {
+      const Finding finding = search->find_below(cost, slice.first(kTicksPerTurn));
       if (!finding.schedule.empty())
         throw InternalError("the search for a proof found a schedule below the solver's bound");
       refuted = finding.bound >= cost;
@@ -191,6 +245,7 @@ class ProofFinder {
   Budget budget_;
   BoundedProblem bounded_;
   std::vector<Cycle> claimed_heads_;
+  std::vector<Index> order_;
   std::vector<Claim> claims_;
   std::vector<Milestone> milestones_;
 };

@@ -1,6 +1,6 @@
 // Proves again what the solver has found, with only those deductions that the checker has rules
-// for: the bounds, cheapest first, and then the Gecode model. Dominance and the special searches
-// have none.
+// for: the bounds, cheapest first, then dominance and the Gecode model. The special searches have
+// none.
 #pragma once
 
 #include <optional>

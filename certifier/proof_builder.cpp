@@ -1,6 +1,7 @@
 #include "certifier/proof_builder.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "certifier/replay.hpp"
 #include "cp/filters/capacity.hpp"
@@ -25,13 +26,27 @@ cp::Bounds bounds_at_start(const Problem& problem) {
   return bounds;
 }
 
+std::vector<Edge> edges_of(const Claim& claim) {
+  if (claim.edge) return {*claim.edge};
+  std::vector<Edge> edges;
+  edges.reserve(claim.swap.size());
+  for (const auto [early, late] : claim.swap) edges.push_back({early, late, 0});
+  return edges;
+}
+
+/// Cycles are counted from the source's.
+std::array<Literal, 3> opposite_of(const Edge& edge) {
+  return {cp::at_least(edge.from, 0), cp::at_most(edge.from, 0),
+          cp::at_most(edge.to, edge.latency - 1)};
+}
+
 class ProofBuilder {
  public:
-  ProofBuilder(const Problem& problem, std::span<const Claim> claims, std::optional<Cost> bound,
-               Budget& budget)
+  ProofBuilder(const Problem& problem, std::span<const Claim> claims, std::span<const Index> order,
+               std::optional<Cost> bound, Budget& budget)
       : claims_(claims),
         budget_(&budget),
-        network_(problem, count_of(claims)),
+        network_(problem, order, count_of(claims)),
         known_(network_, bounds_at_start(problem), bound),
         relative_(network_, {std::vector(network_.links.size(), kUnbounded)}, std::nullopt) {}
 
@@ -52,11 +67,11 @@ class ProofBuilder {
         known_.need(claim.nogood);
         network_.needed[k] = 1;
       }
-      if (claim.edge) network_.remove(*claim.edge);
+      for (const Edge& edge : edges_of(claim)) network_.remove(edge);
       if (network_.needed[k] == 0) continue;
       Proof::Lemma& lemma = lemmas.emplace_back();
       their_claims.push_back(k);
-      if (!(claim.edge ? show_edge(*claim.edge, lemma) : show_nogood(claim, lemma))) return false;
+      if (!show(claim, lemma)) return false;
     }
     return true;
   }
@@ -69,31 +84,62 @@ class ProofBuilder {
 
   void adopt(Index k) {
     const Claim& claim = claims_[k];
-    if (const std::optional<Edge> edge = claim.edge) {
-      network_.add(*edge, k);
-      known_.wake(cp::at_least(edge->from, 0).side);
-      known_.wake(cp::at_most(edge->to, 0).side);
-    } else if (claim.nogood.size() <= 1) {
-      known_.apply(claim.nogood);
-    } else {
-      return;
+    if (claim.nogood.size() > 1) return;
+    const std::vector<Edge> edges = edges_of(claim);
+    if (edges.empty()) known_.apply(claim.nogood);
+    for (const Edge& edge : edges) {
+      network_.add(edge, k);
+      known_.wake(cp::at_least(edge.from, 0).side);
+      known_.wake(cp::at_most(edge.to, 0).side);
     }
     known_.settle();
   }
 
-  bool show_edge(const Edge& edge, Proof::Lemma& lemma) {
-    lemma.edge = edge;
-    const std::array sooner{cp::at_least(edge.from, 0), cp::at_most(edge.from, 0),
-                            cp::at_most(edge.to, edge.latency - 1)};
-    return refute(relative_, sooner, {}, lemma.steps);
-  }
-
-  bool show_nogood(const Claim& claim, Proof::Lemma& lemma) {
+  /// False if the time is up first.
+  bool show(const Claim& claim, Proof::Lemma& lemma) {
+    lemma = {.edge = claim.edge, .swap = claim.swap};
+    if (claim.edge) return refute(relative_, opposite_of(*claim.edge), {}, lemma.steps);
+    if (!claim.swap.empty()) {
+      need_distances(claim.swap);
+      return !out_of_time();
+    }
     for (const Literal literal : claim.nogood) {
       literal.is_upper() ? lemma.by.push_back({literal.node(), -literal.value})
                          : lemma.from.push_back({literal.node(), literal.value});
     }
     return refute(known_, claim.nogood, claim.hints, lemma.steps);
+  }
+
+  /// The checker will ask how far the twins of an edge's ends are from each other and from the
+  /// ends.
+  void need_distances(std::span<const Proof::Pair> swap) {
+    const Graph& graph = network_.problem.graph;
+    std::vector<Index> twin = cp::first_nodes(graph.size());  // One that stays is its own.
+    for (const auto [early, late] : swap) {
+      twin[early] = late;
+      twin[late] = early;
+    }
+    for (const auto [early, late] : swap) {
+      for (const auto [to, latency] : graph.successors(late)) {
+        need_if_true({early, to, latency});
+        if (twin[to] != to) need_if_true({early, twin[to], latency});
+      }
+      for (const auto [from, latency] : graph.predecessors(early)) {
+        need_if_true({from, late, latency});
+        if (twin[from] != from) need_if_true({twin[from], late, latency});
+      }
+    }
+  }
+
+  void need_if_true(const Edge& edge) {
+    for (const Literal literal : opposite_of(edge)) relative_.assume(literal);
+    relative_.settle();
+    const bool has_path = relative_.contradicted();
+    relative_.undo_to(0);
+    const Cycle last = known_.bounds().last(edge.from);
+    const std::array windows{cp::at_most(edge.from, last),
+                             cp::at_least(edge.to, last + edge.latency)};
+    if (!has_path && known_.bounds().holds(windows[1])) known_.need(windows);
   }
 
   /// Finds the steps from the assumptions to a contradiction. False if the time is up first.
@@ -181,16 +227,17 @@ class ProofBuilder {
 
 }  // namespace
 
-std::optional<Proof> build_proof(const Problem& problem, std::span<const Claim> claims, Cost bound,
-                                 Budget& budget) {
+std::optional<Proof> build_proof(const Problem& problem, std::span<const Claim> claims,
+                                 std::span<const Index> order, Cost bound, Budget& budget) {
   Proof proof{bound < kInfiniteCost ? std::optional(bound) : std::nullopt};
   if (claims.empty()) return proof;
   std::vector<Index> kept;
-  if (!ProofBuilder(problem, claims, proof.bound, budget).find_lemmas(proof.lemmas, kept))
+  if (!ProofBuilder(problem, claims, order, proof.bound, budget).find_lemmas(proof.lemmas, kept))
     return std::nullopt;
   std::ranges::reverse(proof.lemmas);
   std::ranges::reverse(kept);
   for (Proof::Lemma& lemma : proof.lemmas) {
+    if (!lemma.swap.empty() && proof.order.empty()) proof.order.assign(order.begin(), order.end());
     for (Proof::Step& step : lemma.steps) {
       if (Index* const claim = std::get_if<Index>(&step))
         *claim = static_cast<Index>(std::ranges::lower_bound(kept, *claim) - kept.begin());

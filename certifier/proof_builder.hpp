@@ -15,9 +15,10 @@
 
 namespace supersched::certifier {
 
-/// A lemma that has no steps yet: an edge, or else a nogood.
+/// A lemma that has no steps yet: an edge, a swap, or else a nogood.
 struct Claim {
   std::optional<Edge> edge{};
+  std::vector<Proof::Pair> swap{};
   std::vector<cp::Literal> nogood{};
   /// Their entries index the claims. With none, it is an edge or one literal, and follows from
   /// overloads alone.
@@ -25,9 +26,10 @@ struct Claim {
 };
 
 /// Each claim follows from those before it, and together they leave no schedule of the problem
-/// below the bound, which may be kInfiniteCost. Gives nothing if the time is up first. The work is
-/// in proportion to what found the claims, so a limit on work does not apply.
-std::optional<Proof> build_proof(const Problem& problem, std::span<const Claim> claims, Cost bound,
-                                 Budget& budget);
+/// below the bound, which may be kInfiniteCost. `order` is the one that any swaps are for. Gives
+/// nothing if the time is up first. The work is in proportion to what found the claims, so a limit
+/// on work does not apply.
+std::optional<Proof> build_proof(const Problem& problem, std::span<const Claim> claims,
+                                 std::span<const Index> order, Cost bound, Budget& budget);
 
 }  // namespace supersched::certifier

@@ -19,10 +19,10 @@ Cycle overlap(const Reservation& use, Cycle cycle, Window interval) {
 
 }  // namespace
 
-Network::Network(const Problem& its_problem, Index claims)
+Network::Network(const Problem& its_problem, std::span<const Index> order, Index claims)
     : problem(its_problem), links(2 * problem.nodes.size()), sweep(links.size()), needed(claims) {
   for (Index place = 0; place < problem.size(); ++place) {
-    const Index i = problem.graph.order()[place];
+    const Index i = order[place];
     sweep[place] = first_side(i);
     sweep[sweep.size() - 1 - place] = last_side(i);
     for (const Arc& arc : problem.graph.successors(i)) add({i, arc.node, arc.latency}, kNoClaim);

@@ -25,7 +25,8 @@ struct Network {
     Index claim;  ///< It is kNoClaim for the problem's own edges.
   };
 
-  Network(const Problem& its_problem, Index claims);
+  /// The order must suit all edges that will be added.
+  Network(const Problem& its_problem, std::span<const Index> order, Index claims);
 
   void add(const Edge& edge, Index claim);
   /// It is the last that was added.
@@ -34,7 +35,7 @@ struct Network {
   const Problem& problem;
   std::vector<std::vector<Link>> links;      ///< They are listed by side.
   std::vector<std::vector<Demand>> demands;  ///< They are listed by resource.
-  /// First cycles in the graph's order, then last cycles in reverse, so that links lead onwards.
+  /// First cycles in order, then last cycles in reverse, so that links lead onwards.
   std::vector<Index> sweep;
   std::vector<Index> place_in_sweep;
   std::vector<char> needed;

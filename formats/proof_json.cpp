@@ -14,8 +14,12 @@ namespace {
 /// Any such number is below kInfiniteCost.
 constexpr std::size_t kMostDigitsOfBound = 36;
 
-std::string assumption_to_json(const Proof::Assumption& assumption) {
-  return fmt::format(FMT_COMPILE("[{},{}]"), assumption.node, assumption.cycle);
+template <class Pair>
+std::string pairs_to_json(const std::vector<Pair>& pairs) {
+  return json_array(pairs, [](const Pair& pair) {
+    const auto [first, second] = pair;
+    return fmt::format(FMT_COMPILE("[{},{}]"), first, second);
+  });
 }
 
 /// `openings` has the text that begins an interval of each resource.
@@ -29,9 +33,11 @@ std::string lemma_to_json(const Proof::Lemma& lemma, std::span<const std::string
   JsonLine line;
   if (const auto edge = lemma.edge)
     line.add("edge", std::array{edge->from, edge->to, edge->latency});
-  if (!lemma.from.empty()) line.add_json("from", json_array(lemma.from, assumption_to_json));
-  if (!lemma.by.empty()) line.add_json("by", json_array(lemma.by, assumption_to_json));
-  return line.add_json("steps", json_array(lemma.steps, step_to_json)).finish();
+  if (!lemma.from.empty()) line.add_json("from", pairs_to_json(lemma.from));
+  if (!lemma.by.empty()) line.add_json("by", pairs_to_json(lemma.by));
+  if (!lemma.swap.empty()) line.add_json("swap", pairs_to_json(lemma.swap));
+  if (!lemma.steps.empty()) line.add_json("steps", json_array(lemma.steps, step_to_json));
+  return line.finish();
 }
 
 /// It is text, since many readers of JSON round numbers of over 53 bits.
@@ -54,14 +60,13 @@ std::array<std::int32_t, kCount> tuple_from(Json field, std::string_view form) {
   return numbers;
 }
 
-std::vector<Proof::Assumption> assumptions_from(Json list) {
-  std::vector<Proof::Assumption> assumptions;
-  assumptions.reserve(list.items().size());
+template <class Pair>
+void read_pairs(Json list, std::vector<Pair>& pairs) {
+  pairs.reserve(list.items().size());
   for (const Json item : list.items()) {
-    const auto [node, cycle] = tuple_from<2>(item, "a list of [instruction, cycle]");
-    assumptions.push_back({node, cycle});
+    const auto [first, second] = tuple_from<2>(item, "a list of pairs of numbers");
+    pairs.push_back({first, second});
   }
-  return assumptions;
 }
 
 Proof::Step step_from(Json step, const Machine& machine) {
@@ -83,17 +88,19 @@ Proof::Step step_from(Json step, const Machine& machine) {
 }
 
 Proof::Lemma lemma_from(Json object, const Machine& machine) {
-  const JsonObject fields(object, {"edge", "from", "by", "steps"});
+  const JsonObject fields(object, {"edge", "from", "by", "swap", "steps"});
   Proof::Lemma lemma;
   if (const auto edge = fields.find("edge")) {
     const auto [from, to, latency] = tuple_from<3>(*edge, "[from, to, latency]");
     lemma.edge = {from, to, latency};
   }
-  if (const auto from = fields.find("from")) lemma.from = assumptions_from(*from);
-  if (const auto by = fields.find("by")) lemma.by = assumptions_from(*by);
-  const JsonRange<false> steps = fields.at("steps").items();
-  lemma.steps.reserve(steps.size());
-  for (const Json step : steps) lemma.steps.push_back(step_from(step, machine));
+  if (const auto from = fields.find("from")) read_pairs(*from, lemma.from);
+  if (const auto by = fields.find("by")) read_pairs(*by, lemma.by);
+  if (const auto swap = fields.find("swap")) read_pairs(*swap, lemma.swap);
+  if (const auto steps = fields.find("steps")) {
+    lemma.steps.reserve(steps->items().size());
+    for (const Json step : steps->items()) lemma.steps.push_back(step_from(step, machine));
+  }
   return lemma;
 }
 
@@ -108,14 +115,16 @@ std::string proof_to_json(const Proof& proof, const Machine& machine) {
   const auto write = [&](const Proof::Lemma& lemma) { return lemma_to_json(lemma, openings); };
   JsonLine line;
   if (proof.bound) line.add("bound", fmt::format("{}", *proof.bound));
+  if (!proof.order.empty()) line.add("order", proof.order);
   return line.add_json("lemmas", json_array(proof.lemmas, write)).finish();
 }
 
 Proof parse_proof(std::string_view json, const Machine& machine) {
   const JsonDocument document(json);
-  const JsonObject fields(document.root(), {"bound", "lemmas"});
+  const JsonObject fields(document.root(), {"bound", "order", "lemmas"});
   Proof proof;
   if (const auto bound = fields.find("bound")) proof.bound = bound_from(*bound);
+  if (const auto order = fields.find("order")) proof.order = order->integers();
   for (const Json lemma : fields.at("lemmas").items()) {
     proof.lemmas.push_back(
         within("lemma", proof.lemmas.size(), [&] { return lemma_from(lemma, machine); }));

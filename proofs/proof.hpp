@@ -28,18 +28,26 @@ struct Proof {
   /// It narrows windows by an earlier lemma, given by its index, or by an interval.
   using Step = std::variant<Index, Interval>;
 
-  /// It states an edge that every schedule keeps, or else that no schedule below the bound keeps
-  /// all of the assumptions. The steps lead from the opposite to a contradiction.
+  struct Pair {
+    Index early = 0;
+    Index late = 0;
+  };
+
+  /// It states an edge, or else that not all of the assumptions hold, and its steps lead from the
+  /// opposite to a contradiction. Or it is a swap, which states an edge for each pair.
   struct Lemma {
     std::optional<Edge> edge{};
     std::vector<Assumption> from{};  ///< The node issues in that cycle or later.
     std::vector<Assumption> by{};    ///< The node issues in that cycle or sooner.
     std::vector<Step> steps{};
+    std::vector<Pair> swap{};
   };
 
   /// A sum of whole weight x cycle. With none, the proof is that there is no schedule at all.
   std::optional<Cost> bound{};
   std::vector<Lemma> lemmas{};
+  /// Swaps need it: every node, and each after its predecessors, those from lemmas included.
+  std::vector<Index> order{};
 };
 
 }  // namespace supersched

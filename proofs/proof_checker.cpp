@@ -1,6 +1,7 @@
-// The checker supposes that some schedule costs less than the bound, and keeps for each node a
-// window of cycles in which that schedule must issue it. Each rule only removes cycles that the
-// schedule cannot use. So once a window is empty, there is no such schedule.
+// The checker supposes that some schedule costs less than the bound. Of all such schedules it
+// takes the one whose cycles, read in the proof's order, come first in a dictionary. It keeps for
+// each node a window of cycles in which that schedule must issue it, and each rule only removes
+// cycles that the schedule cannot use. So once a window is empty, there is no such schedule.
 //
 // Nothing can overflow. A proof's numbers have 32 bits and are used in 64, an empty window never
 // moves again, and so all windows stay within the horizon, which is below 2^22. Costs have 128
@@ -28,7 +29,7 @@ struct Refusal : std::runtime_error {
 
 struct Neighbour {
   Index node;
-  Time latency;
+  Cycle latency;
 };
 
 /// A node holds one of a resource for `length` cycles from its issue, and `extra` more in the
@@ -44,13 +45,22 @@ struct Resource {
   std::vector<Hold> holds{};
 };
 
+/// Two instructions with the same needs can trade cycles, and no resource sees a change.
+struct Needs {
+  Index unit = -1;  // A marker and the end of a basic block have none.
+  Cycle occupancy = 1;
+  bool serializes = false;
+
+  friend bool operator==(const Needs&, const Needs&) = default;
+};
+
 /// The block's rules on the machine, as docs/formats.md states them.
 struct BlockRules {
   BlockRules(const Block& block, const Machine& machine)
       : exits(exits_of(block)),
         count(count_of(block.instructions)),
         size(exits.empty() ? count + 1 : count),
-        occupancy(size, 1),
+        needs(size),
         successors(size),
         predecessors(size) {
     for (const Unit& unit : machine.units) resources.push_back({unit.count});
@@ -64,25 +74,29 @@ struct BlockRules {
     for (Index k = 1; k < count_of(exits); ++k) add_edge(exits[k - 1].node, exits[k].node, 0);
     if (exits.empty()) exits.push_back({count, 1});
     const Index last = exits.back().node;
-    for (Index i = 0; i < count; ++i) add_edge(i, last, last == count ? occupancy[i] : 0);
+    for (Index i = 0; i < count; ++i) add_edge(i, last, last == count ? needs[i].occupancy : 0);
+    for (Index i = 0; i < size; ++i) {
+      for (const auto [next, latency] : successors[i]) own_edges.push_back({i, next, latency});
+    }
     sort_nodes();
   }
 
   /// A serializing instruction takes all of every resource in its issue cycle.
   void add_holds(Index node, const Instruction& instruction, const Machine& machine) {
     if (instruction.marker) return;
-    if (!machine.ignore_occupancy) occupancy[node] = instruction.occupancy;
-    const bool serializes = instruction.serializing && !machine.ignore_serializing;
-    const Index unit = machine.class_named(instruction.class_name).unit;
+    const auto [unit, occupancy, serializes] =
+        needs[node] = {machine.class_named(instruction.class_name).unit,
+                       machine.ignore_occupancy ? 1 : instruction.occupancy,
+                       instruction.serializing && !machine.ignore_serializing};
     const Index slots = count_of(machine.units);
     for (Index r = 0; r <= slots; ++r) {
       if (r != unit && r != slots && !serializes) continue;
       resources[r].holds.push_back(
-          {node, r == unit ? occupancy[node] : 1, serializes ? resources[r].capacity - 1 : 0});
+          {node, r == unit ? occupancy : 1, serializes ? resources[r].capacity - 1 : 0});
     }
   }
 
-  void add_edge(Index from, Index to, Time latency) {
+  void add_edge(Index from, Index to, Cycle latency) {
     if (from == to) return;
     successors[from].push_back({to, latency});
     predecessors[to].push_back({from, latency});
@@ -105,10 +119,11 @@ struct BlockRules {
   std::vector<Exit> exits;
   Index count;  // It counts instructions, and `size` counts nodes.
   Index size;
-  std::vector<Time> occupancy;
+  std::vector<Needs> needs;
   std::vector<Resource> resources;
   std::vector<std::vector<Neighbour>> successors;
   std::vector<std::vector<Neighbour>> predecessors;
+  std::vector<Edge> own_edges;  // They leave out those from lemmas.
   std::vector<Index> order;
 };
 
@@ -147,6 +162,7 @@ class ProofChecker {
   ProofChecker(const Block& block, const Machine& machine, const Proof& proof)
       : rules_(block, machine), proof_(proof) {
     start(block.partial);
+    if (!proof.order.empty()) follow(proof.order);
   }
 
   void check() {
@@ -177,17 +193,26 @@ class ProofChecker {
     Time in_flight = 0;
     for (Index i = 0; i < rules_.size; ++i) {
       const bool is_end = i == rules_.count;
-      const Time first = pin_of(i) != kUnscheduled ? pin_of(i) : is_end ? 1 : partial.from;
+      pinned_.push_back(pin_of(i) != kUnscheduled);
+      const Time first = pinned_[i] ? pin_of(i) : is_end ? 1 : partial.from;
       known_.of.push_back({first, first, true, true});
       last_start = std::max(last_start, first);
-      Time span = rules_.occupancy[i];
+      Cycle span = rules_.needs[i].occupancy;
       for (const Neighbour& next : rules_.successors[i]) span = std::max(span, next.latency);
       in_flight += span;
     }
     horizon_ = last_start + in_flight;
     for (Index i = 0; i < rules_.size; ++i) {
-      if (pin_of(i) == kUnscheduled) known_.of[i].last = horizon_;
+      if (!pinned_[i]) known_.of[i].last = horizon_;
     }
+  }
+
+  void follow(const std::vector<Index>& order) {
+    place_.assign(rules_.size, -1);
+    for (Index k = 0; k < count_of(order); ++k) place_[existing(order[k])] = k;
+    if (count_of(order) != rules_.size || std::ranges::min(place_) < 0)
+      throw Refusal("its order must list each node once");
+    rules_.order = order;
   }
 
   /// Rule 2, edges. A node issues at least an edge's latency after the edge's source. Last cycles
@@ -290,11 +315,14 @@ class ProofChecker {
   /// A lemma holds if its opposite leads to a contradiction. It is then added to what is known.
   void check_lemma(Index k) {
     const Proof::Lemma& lemma = proof_.lemmas[k];
-    lemma.edge ? assume_sooner(lemma, *lemma.edge) : assume_all(lemma);
-    settle(assumed_);
+    if (lemma.edge && lemma.from.size() + lemma.by.size() > 0)
+      throw Refusal("an edge takes no assumptions");
+    if (!lemma.swap.empty()) return check_swap(lemma);
+    lemma.edge ? assume_sooner(*lemma.edge) : assume_all(lemma);
     for (const Proof::Step& step : lemma.steps) {
       if (const Index* const earlier = std::get_if<Index>(&step)) {
-        if (*earlier < 0 || *earlier >= k || proof_.lemmas[*earlier].edge)
+        if (*earlier < 0 || *earlier >= k || proof_.lemmas[*earlier].edge ||
+            !proof_.lemmas[*earlier].swap.empty())
           throw Refusal(fmt::format("{} is no earlier lemma with assumptions", *earlier));
         if (lemma.edge) throw Refusal("the steps for an edge must all be intervals");
         apply_lemma(assumed_, proof_.lemmas[*earlier]);
@@ -305,9 +333,8 @@ class ProofChecker {
     }
     if (!assumed_.contradicted) throw Refusal("its steps lead to no contradiction");
 
-    if (const std::optional<Edge> edge = lemma.edge) {
-      rules_.add_edge(edge->from, edge->to, edge->latency);
-      known_.of[edge->from].raised = known_.of[edge->to].lowered = true;
+    if (lemma.edge) {
+      adopt(*lemma.edge);
     } else if (lemma.from.size() + lemma.by.size() <= 1) {
       apply_lemma(known_, lemma);
     } else {
@@ -316,23 +343,79 @@ class ProofChecker {
     settle(known_);
   }
 
+  void adopt(const Edge& edge) {
+    rules_.add_edge(edge.from, edge.to, edge.latency);
+    known_.of[edge.from].raised = known_.of[edge.to].lowered = true;
+  }
+
   void assume_all(const Proof::Lemma& lemma) {
     assumed_ = known_;
     for (const auto [node, cycle] : lemma.from) assumed_.raise(existing(node), cycle);
     for (const auto [node, cycle] : lemma.by) assumed_.lower(existing(node), cycle);
+    settle(assumed_);
   }
 
   /// Rule 6, a new edge. Edges and resources are the same in every cycle, so rules 2 and 4 hold
   /// with cycles counted from the source's, as cycle 0. If the target cannot be sooner than the
   /// latency then, it never can. Pins, the cost and assumptions are about true cycles, and are not
   /// used.
-  void assume_sooner(const Proof::Lemma& lemma, const Edge& edge) {
-    if (!lemma.from.empty() || !lemma.by.empty()) throw Refusal("an edge takes no assumptions");
+  void assume_sooner(const Edge& edge) {
+    spend(rules_.size);
     assumed_.of.assign(rules_.size, {-horizon_, horizon_});
     assumed_.counts_from_one = assumed_.contradicted = false;
     assumed_.raise(existing(edge.from), 0);
     assumed_.lower(edge.from, 0);
     assumed_.lower(existing(edge.to), Time{edge.latency} - 1);
+    settle(assumed_);
+  }
+
+  /// Rule 7, a swap. In each pair, give the early node the sooner of the two cycles and the late
+  /// one the other. That takes the same resources, moves no pin and delays no exit. If it also
+  /// keeps the block's edges, the result is a schedule below the bound. Had anything moved, it
+  /// would come before the checker's own in the dictionary. So no early node issues after its late
+  /// one.
+  void check_swap(const Proof::Lemma& lemma) {
+    if (place_.empty()) throw Refusal("a swap needs the proof's order");
+    if (lemma.edge || lemma.from.size() + lemma.by.size() + lemma.steps.size() > 0)
+      throw Refusal("a swap takes nothing else");
+    std::vector<Index> twin(rules_.size, kNoNode);
+    for (const auto [early, late] : lemma.swap) {
+      const bool is_exit = std::ranges::count(rules_.exits, late, &Exit::node) > 0;
+      if (place_[existing(early)] >= place_[existing(late)] || twin[early] != kNoNode ||
+          twin[late] != kNoNode || rules_.needs[early] != rules_.needs[late] || pinned_[early] ||
+          pinned_[late] || is_exit) {
+        throw Refusal(fmt::format("{} and {} cannot be a pair", early, late));
+      }
+      twin[early] = late;
+      twin[late] = early;
+    }
+    spend(std::ssize(rules_.own_edges) + std::ssize(lemma.swap) * std::ssize(rules_.exits));
+    for (const Edge& edge : rules_.own_edges) {
+      if (!survives(edge, twin))
+        throw Refusal(fmt::format("the swap may break the edge {} -> {}", edge.from, edge.to));
+    }
+    for (const auto [early, late] : lemma.swap) adopt({early, late, 0});
+    settle(known_);
+  }
+
+  /// An edge is at risk if its source may take a later cycle, or its target a sooner one. It is
+  /// safe if each cycle that the source may take is far enough from each that the target may take.
+  /// If both ends are early or both are late, it is enough that their twins are as far apart.
+  bool survives(const Edge& edge, const std::vector<Index>& twin) {
+    const Index from_twin = twin[edge.from];
+    const Index to_twin = twin[edge.to];
+    const bool source_rises = from_twin != kNoNode && place_[from_twin] < place_[edge.from];
+    const bool target_falls = to_twin != kNoNode && place_[to_twin] > place_[edge.to];
+    if (!source_rises && !target_falls) return true;
+    const auto apart = [&](Index from, Index to) {
+      if (from == kNoNode || to == kNoNode) return false;
+      if (known_.of[from].last + edge.latency <= known_.of[to].first) return true;
+      assume_sooner({from, to, edge.latency});
+      return assumed_.contradicted;
+    };
+    if (!target_falls) return apart(from_twin, to_twin) || apart(from_twin, edge.to);
+    if (!source_rises) return apart(from_twin, to_twin) || apart(edge.from, to_twin);
+    return apart(from_twin, to_twin) && apart(from_twin, edge.to) && apart(edge.from, to_twin);
   }
 
   [[nodiscard]] Index existing(Index node) const {
@@ -348,8 +431,10 @@ class ProofChecker {
   BlockRules rules_;
   const Proof& proof_;
   Time horizon_ = 0;
-  NodeWindows known_;    // These follow from the bound and the lemmas so far.
-  NodeWindows assumed_;  // These follow from the opposite of the present lemma too.
+  std::vector<bool> pinned_;
+  std::vector<Index> place_;  // Each node's in the proof's order, if it has one.
+  NodeWindows known_;         // These follow from the bound and the lemmas so far.
+  NodeWindows assumed_;       // These follow from the opposite of the present lemma too.
   std::int64_t visits_ = 0;
 };
 

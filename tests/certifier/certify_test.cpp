@@ -21,12 +21,14 @@ struct ProofKinds {
     };
     edges += any([](const Proof::Lemma& lemma) { return lemma.edge.has_value(); });
     searches += any([](const Proof::Lemma& it) { return it.from.size() + it.by.size() > 1; });
+    swaps += any([](const Proof::Lemma& lemma) { return !lemma.swap.empty(); });
     infeasible += result.status == Status::kInfeasible ? 1 : 0;
     open += result.proved() ? 0 : 1;
   }
 
   int edges = 0;
   int searches = 0;
+  int swaps = 0;
   int infeasible = 0;
   int open = 0;
 };
@@ -64,6 +66,7 @@ TEST_CASE("larger random blocks get proofs from the search, and open ones of the
     kinds.count(result, c.machine);
   }
   CHECK(kinds.searches > 40);
+  CHECK(kinds.swaps > 8);
   CHECK(kinds.open > 10);
 }
 
@@ -79,7 +82,7 @@ TEST_CASE("real hard blocks get proofs that agree with their known optima") {
       const std::optional<ResultLine> optimum = optima.find(index++, block.name);
       if (!optimum || block.instructions.size() > 200 || index % 3 != 0) continue;
       INFO(name, " ", block.name);
-      const Result result = certify_block(block, machine, {{kNoTimeLimit, 10'000}});
+      const Result result = certify_block(block, machine, {{kNoTimeLimit, 30'000}});
       CHECK(result.lower_bound <= optimum->result.cost);
       if (result.proof.empty()) continue;
       CHECK(check_proof(block, machine, result) == "");
@@ -87,6 +90,7 @@ TEST_CASE("real hard blocks get proofs that agree with their known optima") {
     }
   }
   CHECK(kinds.searches > 3);
+  CHECK(kinds.swaps > 0);
   CHECK(kinds.open > 3);
 }
 

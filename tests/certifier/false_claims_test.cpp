@@ -73,6 +73,7 @@ void for_each_mutant(Proof proof, const std::function<void(const Proof&)>& visit
     }
   };
   leave_out_each(proof.lemmas);
+  std::ranges::for_each(proof.order, change);
   for (Proof::Lemma& lemma : proof.lemmas) {
     if (lemma.edge) {
       for (auto* number : {&lemma.edge->from, &lemma.edge->to, &lemma.edge->latency})
@@ -83,6 +84,10 @@ void for_each_mutant(Proof proof, const std::function<void(const Proof&)>& visit
       for (auto& [node, cycle] : *assumptions) {
         for (auto* number : {&node, &cycle}) change(*number);
       }
+    }
+    leave_out_each(lemma.swap);
+    for (auto& [early, late] : lemma.swap) {
+      for (auto* number : {&early, &late}) change(*number);
     }
     leave_out_each(lemma.steps);
     for (Proof::Step& step : lemma.steps) {
@@ -99,6 +104,7 @@ void for_each_mutant(Proof proof, const std::function<void(const Proof&)>& visit
 /// Whether a schedule, with a cycle for every node, shows the lemma to be false.
 bool breaks(const Schedule& cycles, const Proof::Lemma& lemma) {
   if (const auto edge = lemma.edge) return cycles[edge->to] - cycles[edge->from] < edge->latency;
+  if (!lemma.swap.empty()) return cycles[lemma.swap[0].early] > cycles[lemma.swap[0].late];
   return std::ranges::all_of(lemma.from, [&](auto it) { return cycles[it.node] >= it.cycle; }) &&
          std::ranges::all_of(lemma.by, [&](auto it) { return cycles[it.node] <= it.cycle; });
 }
@@ -116,11 +122,20 @@ std::vector<Schedule> all_schedules(const Case& c, const Problem& problem, Cycle
   }
 }
 
+Schedule first_in_order(const std::vector<Schedule>& schedules, const std::vector<Index>& order) {
+  return std::ranges::min(schedules, {}, [&](const Schedule& cycles) {
+    Schedule word(order.size());
+    std::ranges::transform(order, word.begin(), [&](Index i) { return cycles[i]; });
+    return word;
+  });
+}
+
 Proof::Lemma random_lemma(const Proof& proof, Index nodes, Index resources, std::mt19937& engine) {
   const auto between = [&](int least, int most) {
     return std::uniform_int_distribution(least, most)(engine);
   };
   Proof::Lemma lemma;
+  if (between(0, 5) == 0) return {.swap = {{between(0, nodes - 1), between(0, nodes - 1)}}};
   const bool is_edge = between(0, 3) == 0;
   if (is_edge) lemma.edge = {between(0, nodes - 1), between(0, nodes - 1), between(-1, 5)};
   for (int k = is_edge ? 0 : between(1, 4); k > 0; --k)
@@ -150,12 +165,12 @@ TEST_CASE("no proof makes a worse schedule optimal, or a higher bound true") {
       REQUIRE(claim_fault(c.block, c.machine, proof, claim).empty() == (cost == *proof.bound));
       if (cost == *proof.bound) return;
       ++worse;
-      REQUIRE(proof_fault(c.block, c.machine, {cost, proof.lemmas}) != "");
+      REQUIRE(proof_fault(c.block, c.machine, {cost, proof.lemmas, proof.order}) != "");
     });
     const Result higher{.status = Status::kFeasible, .lower_bound = *result.cost * (1 + 1e-14)};
     REQUIRE(claim_fault(c.block, c.machine, proof, higher) != "");
     REQUIRE(claim_fault(c.block, c.machine, proof, {.status = Status::kInfeasible}) != "");
-    REQUIRE(proof_fault(c.block, c.machine, {std::nullopt, proof.lemmas}) != "");
+    REQUIRE(proof_fault(c.block, c.machine, {std::nullopt, proof.lemmas, proof.order}) != "");
   });
   CHECK(worse > 1000);
 }
@@ -180,7 +195,7 @@ TEST_CASE("no change to one step of a proof makes it show a bound that is too hi
     if (!proof.bound) return;
     REQUIRE(*proof.bound == least_cost(c, make_problem(c.block, c.machine)));
     searches += proof.lemmas.back().from.size() + proof.lemmas.back().by.size() == 0 ? 1 : 0;
-    for_each_mutant({*proof.bound + 1, proof.lemmas}, [&](const Proof& mutant) {
+    for_each_mutant({*proof.bound + 1, proof.lemmas, proof.order}, [&](const Proof& mutant) {
       ++mutants;
       REQUIRE(proof_fault(c.block, c.machine, mutant) != "");
     });
@@ -189,11 +204,29 @@ TEST_CASE("no change to one step of a proof makes it show a bound that is too hi
   CHECK(searches > 10);
 }
 
-TEST_CASE("each random lemma that the checker accepts is true of every schedule") {
+TEST_CASE("no change to a proof with swaps makes it show a bound above its own schedule's cost") {
+  int proofs = 0;
+  for (unsigned seed = 0; proofs < 5; ++seed) {
+    const Case c = random_unrolled_case(seed, {10, 16});
+    const Result result = certify_block(c.block, c.machine, {{kNoTimeLimit, 3000}});
+    if (!result.proved() || result.proof.empty() || result.proof.size() > 1500) continue;
+    Proof proof = parse_proof(result.proof, c.machine);
+    if (proof.order.empty()) continue;
+    INFO(describe(c));
+    ++proofs;
+    proof.bound = proof.bound.value() + 1;  // The result's own schedule costs less.
+    for_each_mutant(proof, [&](const Proof& mutant) {
+      REQUIRE(proof_fault(c.block, c.machine, mutant) != "");
+    });
+  }
+}
+
+TEST_CASE("each random lemma that the checker accepts is true of the schedules that it is about") {
   constexpr Cycle kLastCycle = 7;
   int needed_steps = 0;
+  int swaps = 0;
   for (unsigned seed = 0; seed < 500; ++seed) {
-    const Case c = random_case(seed, {2, 4, 0.2});
+    const Case c = (seed % 2 == 0 ? random_case : random_unrolled_case)(seed, {2, 4, 0.2});
     INFO(describe(c));
     const Problem problem = make_problem(c.block, c.machine);
     std::vector<Schedule> schedules =
@@ -202,6 +235,11 @@ TEST_CASE("each random lemma that the checker accepts is true of every schedule"
     std::mt19937 engine(seed);
     Proof proof{problem.cost(schedules[engine() % schedules.size()]) + 1};
     std::erase_if(schedules, [&](const Schedule& it) { return problem.cost(it) >= *proof.bound; });
+    if (seed % 4 > 1) {  // With an order there may be swaps, and they are about one schedule.
+      proof.order.assign(problem.graph.order().begin(), problem.graph.order().end());
+      if (seed % 8 > 3) std::ranges::shuffle(proof.order, engine);
+      schedules = {first_in_order(schedules, proof.order)};
+    }
     for (int tries = 0; tries < 150; ++tries) {
       Proof longer = proof;
       Proof::Lemma& lemma = longer.lemmas.emplace_back(
@@ -211,13 +249,54 @@ TEST_CASE("each random lemma that the checker accepts is true of every schedule"
       if (fault != kLemmasHold) continue;
       REQUIRE(std::ranges::none_of(schedules, [&](const auto& it) { return breaks(it, lemma); }));
       const std::vector<Proof::Step> steps = std::exchange(lemma.steps, {});
-      if (proof_fault(c.block, c.machine, longer) == kLemmasHold) continue;
+      if (lemma.swap.empty() && proof_fault(c.block, c.machine, longer) == kLemmasHold) continue;
       lemma.steps = steps;
       proof = longer;
-      ++needed_steps;
+      ++(lemma.swap.empty() ? needed_steps : swaps);
     }
   }
   CHECK(needed_steps > 300);
+  CHECK(swaps > 100);
+}
+
+TEST_CASE("each swap that the checker accepts turns every schedule into one that is no worse") {
+  int single = 0;
+  int double_only = 0;
+  for (unsigned seed = 0; seed < 400; ++seed) {
+    const Case c = (seed % 2 == 0 ? random_case : random_unrolled_case)(seed, {4, 6, 0.2});
+    INFO(describe(c));
+    const Problem problem = make_problem(c.block, c.machine);
+    const std::vector<Index> order(problem.graph.order().begin(), problem.graph.order().end());
+    std::vector<Schedule> schedules;
+    for_each_tight_schedule(c.block, c.machine, [&](const auto& it) { schedules.push_back(it); });
+    if (schedules.empty()) continue;
+    const auto is_accepted = [&](const std::vector<Proof::Pair>& swap) {
+      if (proof_fault(c.block, c.machine, {{}, {{.swap = swap}}, order}).starts_with("lemma 0"))
+        return false;
+      for (Schedule cycles : schedules) {
+        const double before = check(c.block, c.machine, cycles).cost;
+        for (const auto [early, late] : swap) {
+          REQUIRE(std::ranges::find(order, early) < std::ranges::find(order, late));
+          if (cycles[early] > cycles[late]) std::swap(cycles[early], cycles[late]);
+        }
+        const Verdict after = check(c.block, c.machine, cycles);
+        if (!after.valid() || after.cost > before) FAIL("a swap does harm: ", after.broken_rule);
+      }
+      return true;
+    };
+    std::vector<Proof::Pair> pairs;
+    for (Index k = 0; k < problem.size() * problem.size(); ++k) {
+      const Proof::Pair pair{k / problem.size(), k % problem.size()};
+      const bool alone = is_accepted({pair});
+      single += alone ? 1 : 0;
+      if (pair.early >= pair.late) continue;
+      for (const Proof::Pair other : pairs)
+        double_only += is_accepted({pair, other}) && !alone ? 1 : 0;
+      pairs.push_back(pair);
+    }
+  }
+  CHECK(single > 300);
+  CHECK(double_only > 20);
 }
 
 TEST_CASE("a proof that would take too long is refused before any of it is checked") {

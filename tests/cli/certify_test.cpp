@@ -79,6 +79,10 @@ TEST_CASE("verify names what is wrong with a proof") {
            {R"({"lemmas": [{"steps": [[1]]}]})", R"(lemma 0: "steps" must be)"},
            {R"({"lemmas": [{"by": [[5, 1]], "steps": []}]})", "there is no instruction 5"},
            {R"({"lemmas": [{"by": [[0, 1.5]], "steps": []}]})", "must be a whole number"},
+           {R"({"lemmas": [{"swap": [[0, 1]]}]})", "a swap needs the proof's order"},
+           {R"({"order": [0, 1, 2, 3, 3]})", "its order must list each node once"},
+           {R"({"order": [0, 1, 2, 3, 4], "lemmas": [{"swap": [[1, 4]]}]})",
+            "1 and 4 cannot be a pair"},
            {R"({"lemmas": [{"edge": [0, 4, 9], "steps": []}]})", "steps lead to no contradiction"},
            {R"({"lemmas": [{"edge": [0, 1, 0], "by": [[0, 0]], "steps": []}]})",
             "an edge takes no assumptions"}}) {
