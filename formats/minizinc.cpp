@@ -4,6 +4,7 @@
 #include "formats/minizinc.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 #include <fmt/format.h>
@@ -51,7 +52,7 @@ array[INSTRUCTION] of var 1..horizon: cycles;
     add_paths();
     add_resources(chooses);
     for (const RegisterCount& limit : machine_.registers) add_registers(limit);
-    exits_.empty() ? add_length() : add_weighted_exits();
+    exits_.empty() ? add_length() : add_weighted_exits(horizon);
     add_search_and_output(chooses);
     return std::move(text_);
   }
@@ -228,18 +229,22 @@ constraint let {{ array[int, int] of var int: live = [|
     add_list("occupancy", [&](const Instruction& it) { return occupancy(it); });
     add(R"(var int: objective = max(i in INSTRUCTION)(cycles[i] + occupancy[i]);
 int: total_weight = 1;
-array[int] of var int: ends = [objective];
 )");
   }
 
-  void add_weighted_exits() {
+  void add_weighted_exits(Cycle horizon) {
     Weight divisor = 0;  // Smaller numbers suit more solvers.
     for (const Exit& exit : exits_) divisor = std::gcd(divisor, exit.weight);
     MiniZincRows rows;
-    for (const auto [node, weight] : exits_) rows.push_back({node, weight / divisor});
+    Cost largest = 0;
+    for (const auto [node, weight] : exits_) {
+      rows.push_back({node, weight / divisor});
+      largest += Cost{weight / divisor} * horizon;
+    }
+    if (largest >= std::numeric_limits<std::int32_t>::max())
+      add("\n% The objective may reach {}, which is too large for Gecode's 31 bits.", largest);
     add_table("Instruction, weight. The cost is objective / total_weight.", "exit", rows);
-    add(R"(array[int] of var int: ends = [cycles[i] | i in col(exit, 1)];
-var int: objective = sum(k in index_set(ends))(exit[k, 2] * ends[k]);
+    add(R"(var int: objective = sum(k in index_set_1of2(exit))(exit[k, 2] * cycles[exit[k, 1]]);
 int: total_weight = sum(col(exit, 2));
 )");
   }
@@ -248,8 +253,7 @@ int: total_weight = sum(col(exit, 2));
     const std::string opening = fmt::format(R"({{"name": {}, "machine": {}, )",
                                             json_string(block_.name), json_string(machine_.name));
     add(R"mzn(
-solve :: seq_search([int_search(ends, input_order, indomain_min),
-                     int_search(cycles, smallest, indomain_min)]) minimize objective;
+solve :: int_search(cycles, smallest, indomain_min) minimize objective;
 
 % This is a line of results, as `supersched verify` reads them.
 output [{},
