@@ -191,6 +191,7 @@ class ProofFinder {
   void search_for_bound() {
     Weight step = 0;  // Every cost is a multiple of it.
     for (const Exit& exit : problem_.exits) step = std::gcd(step, exit.weight);
+    step = std::max<Weight>(step, 1);
     std::optional<cp::SearchLog> best;
     Cost shown = reached();
     Cost hoped = known_.lower_bound;
