@@ -14,6 +14,7 @@ import tempfile
 from pathlib import Path
 
 from measure import PROGRAM, ROOT, lines_in, measure
+
 from solver import REFERENCE, table
 
 sys.path.insert(0, str(ROOT / "bench" / "peer"))
