@@ -140,7 +140,7 @@ def study(name: str, machines: list[str], options: str, text: str = "") -> None:
 
 
 def profiles() -> None:
-    rivals = "--heuristic russell-superblock dhasy g-star russell-g-star"
+    rivals = "--heuristic russell-superblock dhasy g-star russell-g-star --focus dhasy"
     options = f"instances/corpus {OFTEN} --work-limit {STUDY_STEPS} {rivals}"
     study("profiles", REALISTIC, f"{options} --name */post*")
     study("profiles-pre", REALISTIC[:1], f"{options} --name */pre* --trials 1 --policy 50")
