@@ -150,7 +150,13 @@ void Capacity::explain(std::optional<Literal> literal, const Bounds& bounds,
     }
     list_tasks(bounds, mirrored, target, {assumed.first, assumed.first});
     const std::optional<Window> full = find_sure_overload(target);
-    if (!full) throw InternalError("a deduction from capacity has no explanation");
+    if (!full) {  // The filter counted pieces of a long reservation that were left out above.
+      list_tasks(bounds, mirrored, target, assumed);
+      const std::optional<Window> interval = find_hall_overload(kNever, ticks);
+      if (!interval) throw InternalError("a deduction from capacity has no explanation");
+      explain_overload(*interval, mirrored, reasons);
+      break;
+    }
     const std::size_t step = reasons.size();
     explain_overload(*full, mirrored, reasons);
     // The overload needs the target to be no later than its reasons say, so the next step starts

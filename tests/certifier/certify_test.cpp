@@ -102,6 +102,17 @@ TEST_CASE("occupancies beyond the model's own reasoning still get a proof") {
                         R"("steps":[["u",1,149999]]}]})");
 }
 
+TEST_CASE("the model explains deductions that rest on the whole of a long occupancy") {
+  const Machine machine{"m", 2, {{"u", 2}}, {{"c", 0}}};
+  Block block{.instructions = std::vector(13, Instruction{"c"}), .edges = {{9, 2, 4}}};
+  block.instructions[5].exit = 3;
+  block.instructions[7] = {.class_name = "c", .occupancy = 400, .exit = 2};
+  block.instructions[10].occupancy = 300;
+  block.instructions[12].exit = 10;
+  const Result result = certify_block(block, machine, {{kNoTimeLimit, 1000}});
+  CHECK(check_proof(block, machine, result) == "");
+}
+
 TEST_CASE("a later try with less work keeps the better bound's proof") {
   int kept = 0;
   for (unsigned seed = 0; seed < 30; ++seed) {
