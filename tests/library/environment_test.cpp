@@ -156,4 +156,16 @@ TEST_CASE("compare counts a policy's misses as it does a built-in heuristic's") 
   CHECK_THROWS_AS(compare({}, find_machine("ideal-1")), InputError);
 }
 
+TEST_CASE("compare runs sweany-beaty only when it is named") {
+  const std::vector<Block> blocks{{.instructions = {{.class_name = "integer"}}}};
+  const auto runs = [&](const std::string& name, const std::vector<Scheduler>& schedulers) {
+    const CompareReport report = compare(blocks, find_machine("ideal-1"), schedulers);
+    return std::ranges::count(report.scores, name, &SchedulerScore::name) == 1;
+  };
+  CHECK(runs("russell-g-star", {}));
+  CHECK(runs("russell-hedge", {}));
+  CHECK_FALSE(runs("sweany-beaty", {}));
+  CHECK(runs("sweany-beaty", {{.name = "sweany-beaty"}}));
+}
+
 }  // namespace supersched::testing
