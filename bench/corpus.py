@@ -3,73 +3,32 @@
 
 Each package is profiled on this computer, and compiled with that profile for the target. FOLDER
 gets functions/, corpus/ and basic-blocks/, with a file for each package. To add a package, add a
-row to PACKAGES. It needs dpkg-dev, clang-19, llvm-19, libclang-rt-19-dev and the target's C
-library, such as libc6-dev-ppc64-cross.
+row to packages.py. It needs dpkg-dev, clang-19, llvm-19, libclang-rt-19-dev and the target's C
+library, such as libc6-dev-ppc64-cross; png also needs zlib1g-dev.
 """
 
 import argparse
 import json
+import math
 import os
+import random
+import shutil
+import struct
 import subprocess
-from dataclasses import dataclass
+import wave
 from pathlib import Path
 from typing import Any
 
 from measure import PROGRAM, ROOT
+from packages import PACKAGES, Package
+from traces import Record, corpus_blocks
 
-Record = dict[str, Any]
 TEXT = ROOT / "instances/samples/zlib.jsonl"
 FEWEST_IN_SUPERBLOCK = 3
 FEWEST_IN_BASIC_BLOCK = 5
-
-
-@dataclass(frozen=True)
-class Package:
-    source: str  # Debian's name for it.
-    files: list[str]  # Patterns for the files of one program.
-    flags: list[str]
-    workload: str  # A shell command. $PROGRAM is that program, and $TEXT a file to work on.
-    left_out: tuple[str, ...] = ()
-    prepare: str = ":"  # A shell command that makes what the package's own build would.
-
-
-LUA_WORKLOAD = """
-local counts, words = {}, {}
-for word in io.read("a"):gmatch("%a+") do counts[word:lower()] = (counts[word:lower()] or 0) + 1 end
-for word in pairs(counts) do words[#words + 1] = word end
-table.sort(words, function(a, b) return counts[a] > counts[b] end)
-local function fibonacci(n) return n < 2 and n or fibonacci(n - 1) + fibonacci(n - 2) end
-print(string.format("%s %d %g", table.concat(words, " ", 1, 9), fibonacci(27), math.sqrt(#words)))
-"""
-PACKAGES = {
-    "zlib": Package(
-        "zlib",
-        ["*.c", "test/minigzip.c"],
-        ["-I.", "-DHAVE_UNISTD_H"],
-        'for level in 1 6 9; do "$PROGRAM" -$level < "$TEXT" | "$PROGRAM" -d; done',
-    ),
-    "bzip2": Package(
-        "bzip2",
-        ["*.c"],
-        [],
-        '"$PROGRAM" < "$TEXT" | "$PROGRAM" -d',
-        left_out=("bzip2recover", "dlltest", "mk251", "spewG", "unzcrash"),
-    ),
-    "gsm": Package(
-        "libgsm",
-        ["src/*.c"],
-        ["-Iinc", "-DSASR", "-DNeedFunctionPrototypes=1"],
-        '"$PROGRAM" -l < "$TEXT" | "$PROGRAM" -d -l',
-    ),
-    "lua": Package(
-        "lua5.4",
-        ["src/*.c"],
-        ["-Isrc"],
-        f"\"$PROGRAM\" -e '{LUA_WORKLOAD}' < \"$TEXT\"",
-        left_out=("luac",),
-        prepare="echo '#define DEB_HOST_MULTIARCH \"any\"' > src/lua5.4-deb-multiarch.h",
-    ),
-}
+SAMPLE_RATE = 48000
+USUAL_PACKAGES = ("zlib", "bzip2", "gsm", "lua")
+TARGET_OF_INSTANCES = ["--target=powerpc64-linux-gnu", "-mcpu=pwr6", "-mno-altivec"]
 
 
 def run(*command: str | Path, text: str | None = None, **options: Any) -> str:  # noqa: ANN401
@@ -103,24 +62,47 @@ def fetch(package: Package, apt: list[str], folder: Path) -> Path:
     return next(folder.glob("*/debian")).parent
 
 
+def write_sound(path: Path) -> None:
+    """Writes two seconds of notes that swell and fade, with a little noise."""
+    noise = random.Random(1)
+    with wave.open(str(path), "wb") as sound:
+        sound.setparams((2, 2, SAMPLE_RATE, 0, "NONE", ""))
+        for t in range(2 * SAMPLE_RATE):
+            note, part = divmod(t / SAMPLE_RATE, 0.25)
+            tone = sum(math.sin(k * (note + 5) * 150 * part) / k for k in range(1, 6))
+            level = 9000 * math.sin(4 * math.pi * part) * tone
+            left, right = (round(share * level + noise.gauss(0, 300)) for share in (1, 0.6))
+            sound.writeframesraw(struct.pack("<hh", left, right))
+
+
+def take_profile(package: Package, source: Path, files: list[Path]) -> Path:
+    names = ("program", "raw", "profile", "text", "sound.wav")
+    program, raw, profile, text, sound = map(source.with_name, names)
+    options = ["-w", "-O1", "-fprofile-instr-generate", *package.flags.split()]
+    run("clang-19", *files, *options, "-lm", "-o", program, cwd=source)
+    shutil.rmtree(raw, ignore_errors=True)
+    shutil.copy(TEXT, text)
+    write_sound(sound)
+    # Relative paths need no quotes in the workloads.
+    paths = {"PROGRAM": program, "TEXT": text, "SOUND": sound}
+    variables = {name: f"../{path.name}" for name, path in paths.items()}
+    variables["LLVM_PROFILE_FILE"] = f"{raw}/%p"
+    run("bash", "-e", "-c", package.workload, env=os.environ | variables, cwd=source, text="")
+    run("llvm-profdata-19", "merge", raw, "-o", profile)
+    return profile
+
+
 def compile_with_profile(package: Package, source: Path, target: list[str]) -> Path:
     """Gives the folder of the bitcode."""
-    run("bash", "-c", package.prepare, cwd=source)
-    found = sorted(path for pattern in package.files for path in source.glob(pattern))
-    files = [path for path in found if path.stem not in package.left_out]
-    clang = ["clang-19", "-w", *package.flags]
-    program, raw, profile = (source.with_name(name) for name in ("program", "raw", "profile"))
-    run(*clang, "-O1", "-fprofile-instr-generate", *files, "-lm", "-o", program, cwd=source)
-    for old in raw.glob("*"):
-        old.unlink()
-    variables = {"PROGRAM": str(program), "TEXT": str(TEXT), "LLVM_PROFILE_FILE": f"{raw}/%p"}
-    run("bash", "-e", "-o", "pipefail", "-c", package.workload, env=os.environ | variables)
-    run("llvm-profdata-19", "merge", raw, "-o", profile)
+    run("bash", "-e", "-c", package.prepare, cwd=source)
+    found = {path for pattern in package.files.split() for path in source.glob(pattern)}
+    files = sorted(path for path in found if not any(map(path.match, package.left_out.split())))
+    options = ["-w", "-O3", f"-fprofile-instr-use={take_profile(package, source, files)}"]
+    options += [*package.flags.split(), *target, "-emit-llvm", "-c"]
     bitcode = source.with_name("bitcode")
     bitcode.mkdir(exist_ok=True)
     for path in files:
-        options = ["-O3", f"-fprofile-instr-use={profile}", "-emit-llvm", "-c"]
-        run(*clang, *target, *options, path, "-o", bitcode / f"{path.stem}.bc", cwd=source)
+        run("clang-19", *options, path, "-o", bitcode / f"{path.stem}.bc", cwd=source)
     return bitcode
 
 
@@ -146,8 +128,7 @@ def executed_regions(functions: list[Record], stage: str, kind: str, fewest: int
     ]
 
 
-def write_corpus(name: str, bitcode: Path, folder: Path) -> None:
-    stages = {stage: executed_functions(name, bitcode, stage) for stage in ("pre", "post")}
+def parts_of(stages: dict[str, list[Record]]) -> dict[str, list[Record]]:
     parts = {"functions": stages["pre"]}
     for part, kind, fewest in (
         ("corpus", "superblock", FEWEST_IN_SUPERBLOCK),
@@ -158,6 +139,15 @@ def write_corpus(name: str, bitcode: Path, folder: Path) -> None:
             for stage, functions in stages.items()
             for block in executed_regions(functions, stage, kind, fewest)
         ]
+    return parts
+
+
+def write_corpus(name: str, bitcode: Path, folder: Path, like_instances: bool) -> None:
+    stages = {stage: executed_functions(name, bitcode, stage) for stage in ("pre", "post")}
+    if like_instances:
+        parts = {"corpus": list(corpus_blocks(stages, FEWEST_IN_SUPERBLOCK))}
+    else:
+        parts = parts_of(stages)
     for part, records in parts.items():
         (folder / part).mkdir(exist_ok=True)
         (folder / part / f"{name}.jsonl").write_text(as_lines(records))
@@ -167,18 +157,26 @@ def write_corpus(name: str, bitcode: Path, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
-    parser.add_argument("--package", nargs="+", choices=PACKAGES, default=list(PACKAGES))
+    parser.add_argument("--package", nargs="+", choices=PACKAGES, default=USUAL_PACKAGES)
     parser.add_argument("--target", default="powerpc64-linux-gnu", help="as clang names it")
     parser.add_argument("--cpu", default="pwr7", help="as -mcpu names it")
+    parser.add_argument(
+        "--like-instances",
+        action="store_true",
+        help="writes only corpus/, with the target, latencies and traces of instances/corpus",
+    )
     arguments = parser.parse_args()
     folder = arguments.folder.resolve()
     work = folder / ".work"
     apt = apt_for_sources(work / "apt")
     cpu_option = "-march" if arguments.target.startswith(("x86", "i686")) else "-mcpu"
     target = [f"--target={arguments.target}", f"{cpu_option}={arguments.cpu}"]
+    if arguments.like_instances:
+        target = TARGET_OF_INSTANCES
     for name in arguments.package:
         source = fetch(PACKAGES[name], apt, work / name)
-        write_corpus(name, compile_with_profile(PACKAGES[name], source, target), folder)
+        bitcode = compile_with_profile(PACKAGES[name], source, target)
+        write_corpus(name, bitcode, folder, arguments.like_instances)
 
 
 if __name__ == "__main__":

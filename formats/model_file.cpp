@@ -81,27 +81,32 @@ Polynomial parse_polynomial(Json json) {
   return polynomial;
 }
 
-std::string network_to_json(const Network& network) {
-  IndentedObject parts;
-  parts.add("inputs", json_number(kInputsVersion));
+void add_parts(const Network& network, IndentedObject& parts) {
   const auto scaled = [](float weight) {
     return std::to_string(std::lround(weight * kWeightScale));
   };
   for_each_part(
-      [&](const char* name, const auto& weights) { parts.add(name, json_array(weights, scaled)); },
+      [&](const char* name, auto weights) { parts.add(name, json_array(weights, scaled)); },
       network);
+}
+
+std::string networks_to_json(const Networks& networks) {
+  IndentedObject parts;
+  parts.add("inputs", json_number(networks.glance ? kInputsVersion : 1));
+  if (networks.retries != kUsualRetries) parts.add("retries", json_number(networks.retries));
+  add_parts(networks.close, parts);
+  if (networks.glance) {
+    IndentedObject glance;
+    add_parts(*networks.glance, glance);
+    parts.add("glance", glance.text());
+  }
   return parts.text();
 }
 
-SharedNetwork parse_network(Json json) {
-  const JsonObject fields(
-      json, {"inputs", "own", "shared", "first_bias", "inner", "pooled", "second_bias", "output"});
-  if (fields.at("inputs").integer() != kInputsVersion) {
-    fields.at("inputs").refuse(fmt::format("{} in this release", kInputsVersion));
-  }
-  auto network = std::make_shared<Network>();
+Network parse_network(const JsonObject& fields, InputCounts inputs) {
+  Network network(inputs);
   for_each_part(
-      [&](const char* name, auto& weights) {
+      [&](const char* name, auto weights) {
         const std::vector<std::int32_t> scaled = fields.at(name).integers();
         if (scaled.size() != weights.size()) {
           throw InputError(fmt::format("\"{}\" must hold {} numbers, but holds {}", name,
@@ -110,8 +115,27 @@ SharedNetwork parse_network(Json json) {
         std::ranges::transform(scaled, weights.begin(),
                                [](std::int32_t w) { return static_cast<float>(w) / kWeightScale; });
       },
-      *network);
+      network);
   return network;
+}
+
+Networks parse_networks(Json json) {
+  const JsonObject fields(json, {"inputs", "own", "shared", "first_bias", "inner", "pooled",
+                                 "second_bias", "output", "glance", "retries"});
+  const Json inputs = fields.at("inputs");
+  if (inputs.integer() == 1) {
+    if (fields.find("glance") || fields.find("retries"))
+      inputs.refuse(R"(2 with a "glance" or "retries")");
+    return {parse_network(fields, kRelaxationInputs), std::nullopt};
+  }
+  if (inputs.integer() != kInputsVersion) inputs.refuse("1 or 2 in this release");
+  const std::optional<Json> retries = fields.find("retries");
+  if (retries && (retries->integer() < 0 || retries->integer() > kMostRetries))
+    retries->refuse(fmt::format("from 0 to {}", kMostRetries));
+  const JsonObject glance(fields.at("glance"), {"own", "shared", "first_bias", "inner", "pooled",
+                                                "second_bias", "output"});
+  return {parse_network(fields, kAllInputs), parse_network(glance, kGlanceInputs),
+          retries ? static_cast<Index>(retries->integer()) : kUsualRetries};
 }
 
 }  // namespace
@@ -124,8 +148,8 @@ std::string model_to_json(const LearnedModel& model, const std::string& origin) 
   if (const auto* tree = std::get_if<SharedTree>(&model)) file.add("tree", tree_to_json(**tree));
   if (const auto* terms = std::get_if<Polynomial>(&model))
     file.add("polynomial", polynomial_to_json(*terms));
-  if (const auto* network = std::get_if<SharedNetwork>(&model))
-    file.add("network", network_to_json(**network));
+  if (const auto* networks = std::get_if<SharedNetworks>(&model))
+    file.add("network", networks_to_json(**networks));
   return file.text() + '\n';
 }
 
@@ -146,7 +170,8 @@ LearnedModel parse_model(const Record& record) {
     models.emplace_back(std::make_shared<const DecisionTree>(parse_tree(*json)));
   }
   if (const auto json = fields.find("polynomial")) models.emplace_back(parse_polynomial(*json));
-  if (const auto json = fields.find("network")) models.emplace_back(parse_network(*json));
+  if (const auto json = fields.find("network"))
+    models.emplace_back(std::make_shared<const Networks>(parse_networks(*json)));
   if (models.size() != 1) {
     throw InputError(R"(a heuristic has exactly one of "tree", "polynomial" and "network")");
   }
@@ -162,8 +187,7 @@ Heuristic find_heuristic(const std::string& name_or_path) {
   }
   LearnedModel model;
   read_only_record(name_or_path, [&](const Record& record) { model = parse_model(record); });
-  return {name_or_path, "a learned heuristic",
-          [model](const Problem& problem) { return model_chooser(model, problem); }};
+  return model_heuristic(name_or_path, "a learned heuristic", model);
 }
 
 }  // namespace supersched

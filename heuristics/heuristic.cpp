@@ -15,12 +15,13 @@ std::optional<Schedule> run_heuristic(const Heuristic& heuristic, const Problem&
                                       const HeuristicOptions& options) {
   if (!Technique{heuristic.name, heuristic.supports}.applies_to(problem)) return std::nullopt;
   if (heuristic.search) return heuristic.search(problem, options);
-  if (std::optional<Schedule> schedule = run_chooser(problem, heuristic.chooser(problem))) {
-    return schedule;
-  }
+  const auto run = [&](const Problem& given) {
+    return heuristic.passes ? heuristic.passes(given)
+                            : run_chooser(given, heuristic.chooser(given));
+  };
+  if (std::optional<Schedule> schedule = run(problem)) return schedule;
   const std::optional<Problem> secured = secure_pins(problem);
-  if (!secured) return std::nullopt;
-  return run_chooser(*secured, heuristic.chooser(*secured));
+  return secured ? run(*secured) : std::nullopt;
 }
 
 }  // namespace supersched

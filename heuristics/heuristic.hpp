@@ -50,6 +50,8 @@ struct Heuristic {
   Rules supports = kListScheduling.supports;
   /// It is false for one so slow that a comparison runs it only when it is named.
   bool compared_by_default = true;
+  /// If it is set, it schedules a whole problem, in passes of which the chooser makes the first.
+  std::function<std::optional<Schedule>(const Problem&)> passes{};
 };
 
 /// A schedule with a cycle for every node. There is none only if no way was found to keep the

@@ -1,6 +1,7 @@
-// Fits a network to labelled decisions, by Adam on Eigen's matrices.
+// Fits the networks to labelled decisions, by Adam on Eigen's matrices.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -9,13 +10,14 @@
 
 namespace supersched {
 
-/// A decision in which some options are optimal and some are not.
+/// A decision in which at least one option is optimal.
 struct Example {
   Inputs inputs;
   unsigned optimal = 0;  ///< Each option has a bit.
   float weight = 1;
 
   [[nodiscard]] bool is_optimal(Index option) const { return (optimal >> option & 1U) != 0; }
+  [[nodiscard]] bool has_a_mistake() const { return std::popcount(optimal) < inputs.options; }
 };
 
 struct FitOptions {
@@ -25,9 +27,10 @@ struct FitOptions {
   std::function<void(double share)> on_progress = [](double /*share*/) {};
 };
 
-Network random_network(std::uint64_t seed);
+Networks random_networks(std::uint64_t seed);
 
-/// Raises the probability, under a softmax of the scores, of taking some optimal option.
-void fit(Network& network, const std::deque<Example>& examples, const FitOptions& options);
+/// Raises the probability, under a softmax of the scores, of taking some optimal option, and brings
+/// each score near the log of the odds that its option is optimal.
+void fit(Networks& networks, const std::deque<Example>& examples, const FitOptions& options);
 
 }  // namespace supersched

@@ -12,15 +12,16 @@
 namespace supersched {
 
 struct RolloutCounts {
-  std::int64_t decisions = 0;  ///< Only those with optimal and non-optimal options count.
+  std::int64_t decisions = 0;  ///< Only those that need a network count.
   std::int64_t mistakes = 0;
   std::int64_t solved_blocks = 0;
   std::int64_t missed_blocks = 0;  ///< The rollout did not reach their optimum.
 };
 
-/// With no network it takes the first optimal option. An unsolved problem gives nothing.
-std::pair<RolloutCounts, std::vector<Example>> roll_out(const Problem& problem,
-                                                        const Network* network,
-                                                        const SolveOptions& options, Draw& draw);
+using Rolled = std::pair<RolloutCounts, std::vector<Example>>;
+
+/// With no networks it takes the first optimal option. An unsolved problem gives nothing.
+Rolled roll_out(const Problem& problem, const Networks* networks, const SolveOptions& options,
+                Draw& draw);
 
 }  // namespace supersched

@@ -2,51 +2,62 @@
 
 #include <cstdint>
 
+#include "heuristics/learned/network/retries.hpp"
+
 namespace supersched {
 namespace {
 
 /// The build takes these from learned.json, part by part.
-constexpr std::int32_t kLearnedWeights[] = {
+constexpr auto kLearnedWeights = std::to_array<std::int32_t>({
 #include "learned_weights.inc"
-};
-static_assert(sizeof kLearnedWeights == sizeof(Network));
+});
 
-Network learned_network() {
-  Network network;
-  const std::int32_t* next = kLearnedWeights;
-  for_each_part(
-      [&](const char*, auto& weights) {
-        for (float& weight : weights) weight = static_cast<float>(*next++) / kWeightScale;
-      },
-      network);
-  return network;
+Networks learned_networks() {
+  Networks networks{Network(kAllInputs), Network(kGlanceInputs)};
+  std::size_t next = 0;
+  const auto fill = [&](const char* /*name*/, auto weights) {
+    for (float& weight : weights)
+      weight = static_cast<float>(kLearnedWeights.at(next++)) / kWeightScale;
+  };
+  for_each_part(fill, networks.close);
+  for_each_part(fill, *networks.glance);
+  return networks;
 }
 
-/// The model is made at its first use, and then shared by all problems.
-template <auto kMake>
-Chooser builtin_chooser(const Problem& problem) {
-  static const LearnedModel model = std::make_shared<const decltype(kMake())>(kMake());
-  return model_chooser(model, problem);
+template <class Model>
+Heuristic builtin(std::string name, std::string summary, Model model) {
+  return model_heuristic(std::move(name), std::move(summary),
+                         std::make_shared<const Model>(std::move(model)));
 }
 
 }  // namespace
 
 std::vector<Heuristic> learned_heuristics() {
   return {
-      {"russell-basic-block", "the decision tree that Russell learned for basic blocks",
-       builtin_chooser<russell_basic_block_tree>},
-      {"russell-superblock", "the decision tree that Russell learned for superblocks",
-       builtin_chooser<russell_superblock_tree>},
-      {"learned", "a small neural network that weighs each choice's effect on the exits' bounds",
-       builtin_chooser<learned_network>}};
+      builtin("russell-basic-block", "the decision tree that Russell learned for basic blocks",
+              russell_basic_block_tree()),
+      builtin("russell-superblock", "the decision tree that Russell learned for superblocks",
+              russell_superblock_tree()),
+      builtin("learned", "small neural networks choose, and their least sure choices are retried",
+              learned_networks())};
 }
 
 Chooser model_chooser(const LearnedModel& model, const Problem& problem) {
   if (const auto* tree = std::get_if<SharedTree>(&model)) {
     return tree_chooser(*tree, std::make_shared<Features>(problem));
   }
-  if (const auto* network = std::get_if<SharedNetwork>(&model)) return network_chooser(*network);
+  if (const auto* networks = std::get_if<SharedNetworks>(&model)) return network_chooser(*networks);
   return TermValues(problem).chooser(std::get<Polynomial>(model));
+}
+
+Heuristic model_heuristic(std::string name, std::string summary, const LearnedModel& model) {
+  Heuristic heuristic{std::move(name), std::move(summary), std::bind_front(model_chooser, model)};
+  if (const auto* networks = std::get_if<SharedNetworks>(&model)) {
+    heuristic.passes = [networks = *networks](const Problem& problem) {
+      return schedule_with_retries(problem, networks);
+    };
+  }
+  return heuristic;
 }
 
 }  // namespace supersched

@@ -11,11 +11,13 @@
 
 namespace supersched {
 
-using LearnedModel = std::variant<SharedTree, Polynomial, SharedNetwork>;
+using LearnedModel = std::variant<SharedTree, Polynomial, SharedNetworks>;
 
 /// These are the thesis's two trees, and `learned`.
 std::vector<Heuristic> learned_heuristics();
 
 Chooser model_chooser(const LearnedModel& model, const Problem& problem);
+
+Heuristic model_heuristic(std::string name, std::string summary, const LearnedModel& model);
 
 }  // namespace supersched

@@ -80,6 +80,9 @@ TEST_CASE("label writes rows and pairs with the features") {
   CHECK(column("p.csv", "label") == "1 0 ");
   CHECK(column("p.csv", "critical_path") == "1 -1 ");
   CHECK(column("p.csv", "block_instructions") == "3 3 ");
+  CHECK(column("r.csv", "execution_time") == "1 1 1 1 ");
+  CHECK(column("p.csv", "execution_time") == "0 0 ");
+  CHECK(column("r.csv", "serializing") == "0 0 0 0 ");
   CHECK(box.run("supersched label b.json -m ideal-1 --rows b.json").status == 2);
   CHECK(box.read("b.json") == kTwoChoices);
 }

@@ -79,11 +79,32 @@ TEST_CASE("features have the values worked out by hand") {
                    {"projected_schedule", 8}});
 }
 
-TEST_CASE("feature names are unique, and those of an instruction come first") {
+TEST_CASE("execution_time and serializing are what the machine sees") {
+  const Block block = parse_block({.text = R"({"instructions": [
+      {"class": "complex", "latency": 20, "occupancy": 19},
+      {"class": "integer", "serializing": true}]})"});
+  const auto values = [&](const std::string& machine) {
+    const Problem problem = make_problem(block, load_machine(machine));
+    const ListState state(problem);
+    Features features(problem);
+    features.look_at(state);
+    std::vector<double> found;
+    for (const char* name : {"execution_time", "serializing"}) {
+      for (const Index node : {0, 1}) found.push_back(features.value(feature_named(name), node));
+    }
+    return found;
+  };
+  CHECK(values("realistic-1") == std::vector<double>{19, 1, 0, 1});
+  CHECK(values("realistic-4") == std::vector<double>{19, 1, 0, 1});
+  CHECK(values("ideal-4") == std::vector<double>{1, 1, 0, 0});
+}
+
+TEST_CASE("feature names are unique, and the first release's keep their places") {
   std::set<std::string> names;
   for (const FeatureName& feature : feature_names()) CHECK(names.insert(feature.name).second);
-  CHECK(std::ranges::is_partitioned(
-      feature_names(), [](const FeatureName& f) { return f.scope == Scope::kInstruction; }));
+  CHECK(feature_named("order") == 0);
+  CHECK(feature_named("unscheduled_integer") == 60);
+  CHECK(feature_named("initial_excess_branch_per_width") == 104);
   CHECK(std::ranges::count(feature_names(), Scope::kBlock, &FeatureName::scope) == 23);
   CHECK(std::ranges::count(feature_names(), Scope::kReadyList, &FeatureName::scope) == 22);
 }

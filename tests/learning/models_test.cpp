@@ -1,3 +1,6 @@
+#include <fstream>
+#include <iterator>
+
 #include <doctest/doctest.h>
 
 #include "formats/block_file.hpp"
@@ -5,6 +8,8 @@
 #include "formats/model_file.hpp"
 #include "heuristics/catalog.hpp"
 #include "heuristics/learned/features/features.hpp"
+#include "heuristics/learned/network/glance.hpp"
+#include "heuristics/learned/network/retries.hpp"
 #include "learning/draw.hpp"
 #include "learning/genitor.hpp"
 #include "learning/network_fit.hpp"
@@ -17,12 +22,12 @@
 namespace supersched::testing {
 namespace {
 
-/// The first input marks the one optimal option of three.
+/// One input of the glance marks the one optimal option of three.
 Inputs marked_decision(Index optimal, Draw& draw) {
   Inputs inputs{.options = 3, .shared = {}, .own = {}};
   for (Index c = 0; c < inputs.options; ++c) {
-    inputs.own[0][c] = c == optimal ? 1 : 0;
-    inputs.own[1][c] = static_cast<float>(draw.share());
+    inputs.own.back()[c] = c == optimal ? 1 : 0;
+    inputs.own.front()[c] = static_cast<float>(draw.share());
   }
   return inputs;
 }
@@ -108,10 +113,14 @@ TEST_CASE("fitting teaches the network what its own scoring then finds") {
   Draw draw(1);
   std::deque<Example> examples;
   for (int d = 0; d < 60; ++d) examples.push_back({marked_decision(d % 3, draw), 1U << (d % 3)});
-  Network network = random_network(1);
-  fit(network, examples, {.epochs = 20, .rate = 0.01F});
+  Networks networks = random_networks(1);
+  fit(networks, examples, {.epochs = 20, .rate = 0.01F});
   for (int d = 0; d < 30; ++d) {
-    CHECK(best_option(score_options(network, marked_decision(d % 3, draw)), 3) == d % 3);
+    const Inputs inputs = marked_decision(d % 3, draw);
+    for (const Scores& scores : {score_options(networks.close, inputs.all()),
+                                 score_options(networks.glance.value(), inputs.of_glance())}) {
+      for (Index c = 0; c < inputs.options; ++c) CHECK((scores[c] > 0) == (c == d % 3));
+    }
   }
 }
 
@@ -122,7 +131,8 @@ TEST_CASE("each kind of model is read back as it was written") {
                       .branches = {{true}, {false}, {true}}};
   for (const LearnedModel& model :
        {LearnedModel(polynomial), LearnedModel(std::make_shared<const DecisionTree>(tree)),
-        LearnedModel(std::make_shared<const Network>(random_network(3)))}) {
+        LearnedModel(std::make_shared<const Networks>(random_networks(3))),
+        LearnedModel(std::make_shared<const Networks>(Networks{Network(kRelaxationInputs), {}}))}) {
     const std::string text = model_to_json(model, "a test");
     const LearnedModel read = parse_model({.text = text});
     CHECK(model_to_json(read, "a test") == text);
@@ -140,23 +150,78 @@ TEST_CASE("a bad heuristic file is refused with its cause") {
             .starts_with(R"("height" must be from -128)"));
   CHECK(model_refusal(R"("tree": {"feature": "luck"})") == "no feature is called 'luck'");
   CHECK(model_refusal(R"("network": {"inputs": 1, "own": [1]})").starts_with(R"("own" must hold)"));
+  CHECK(model_refusal(R"("network": {"inputs": 3})").starts_with(R"("inputs" must be 1 or 2)"));
+  CHECK(model_refusal(R"("network": {"inputs": 1, "glance": {}})")
+            .starts_with(R"("inputs" must be 2)"));
+  CHECK(model_refusal(R"("network": {"inputs": 2, "retries": -1})")
+            .starts_with(R"("retries" must be from 0 to 100)"));
+  CHECK(model_refusal(R"("network": {"inputs": 2})").find("glance") != std::string::npos);
 }
 
-TEST_CASE("any network gives valid schedules, on trees and pipelines too") {
+TEST_CASE("any networks give valid schedules, on trees and pipelines too, and retries only gain") {
+  int gains = 0;
   for (unsigned seed = 0; seed < 600; ++seed) {
     const Case c = case_of_any_sort(seed);
     INFO(describe(c));
     const Problem problem = make_problem(c.block, c.machine);
-    const auto network = std::make_shared<const Network>(random_network(seed));
-    const std::optional<Schedule> schedule = run_chooser(problem, network_chooser(network));
+    const auto networks = std::make_shared<const Networks>(random_networks(seed));
+    const std::optional<Schedule> first = run_chooser(problem, network_chooser(networks));
+    const std::optional<Schedule> schedule = schedule_with_retries(problem, networks);
     CHECK((schedule || problem.has(Rule::kPins)));
+    REQUIRE(schedule.has_value() == first.has_value());
     if (!schedule) continue;
+    CHECK((*schedule == *first || problem.cost(*schedule) < problem.cost(*first)));
+    gains += *schedule == *first ? 0 : 1;
     const std::vector<Index> order =
         problem.pipeline ? pipeline_order(problem, *schedule).value_or(std::vector<Index>{})
                          : std::vector<Index>{};
     CHECK(check(c.block, c.machine, std::span(*schedule).first(problem.instruction_count), order)
               .broken_rule == "");
   }
+  CHECK(gains > 10);
+}
+
+TEST_CASE("on real blocks, learned's retries gain, and a file can switch them off") {
+  const std::string path = SUPERSCHED_SOURCE_DIR "/instances/samples/zlib.jsonl";
+  std::ifstream file(SUPERSCHED_SOURCE_DIR "/heuristics/learned/learned.json");
+  std::string text(std::istreambuf_iterator<char>(file), {});
+  text.insert(text.find(R"("inputs")"), R"("retries": 0, )");
+  const LearnedModel model = parse_model({.text = text});
+  CHECK(std::get<SharedNetworks>(parse_model({.text = model_to_json(model, "")}))->retries == 0);
+  const Heuristic once = model_heuristic("once", "", model);
+  const Heuristic& learned = builtin_heuristic("learned");
+  const Machine machine = load_machine("realistic-2");
+  Cost gain = 0;
+  for (const Block& block : read_blocks({&path, 1})) {
+    const Problem problem = make_problem(block, machine);
+    const Schedule first = run_chooser(problem, learned.chooser(problem)).value();
+    CHECK(run_heuristic(once, problem) == first);
+    gain += problem.cost(first) - problem.cost(run_heuristic(learned, problem).value());
+  }
+  CHECK(gain > 0);
+}
+
+TEST_CASE("rehearsals show what the exits cost each other") {
+  // The load is best begun at once, but that delays the first exit.
+  constexpr std::string_view kBlock = R"({"instructions": [
+      {"class": "integer"}, {"class": "branch", "exit": 0.1}, {"class": "memory", "latency": 4},
+      {"class": "branch", "exit": 0.9}], "edges": [[0, 1], [2, 3]]})";
+  const Problem problem = make_problem(parse_block({.text = kBlock}), load_machine("realistic-1"));
+  const ListState state(problem);
+  Shortlist shortlist(0);
+  shortlist.add(2);
+  OpenExits exits(problem);
+  exits.watch(state);
+  exits.count(state);
+  CHECK_FALSE(Glance(state, exits, shortlist).flawless_option());
+  const auto cycles = [](const Rehearsal& it) {
+    CHECK(it.is_whole);
+    return std::array{it.exits[0][0], it.exits[1][0], it.exits[0][1], it.exits[1][1]};
+  };
+  CHECK(cycles(rehearse_from(exits, 0)) == std::array<float, 4>{1, 6, 2, 4});
+  CHECK(cycles(rehearse_from(exits, 1)) == std::array<float, 4>{2, 5, 2, 4});
+  CHECK(cycles(rehearse_for(exits, {1, 9})) == std::array<float, 4>{1, 6, 2, 4});
+  CHECK(cycles(rehearse_for(exits, {2, 5})) == std::array<float, 4>{2, 5, 2, 4});
 }
 
 TEST_CASE("learned chooses by the state alone, whatever it was asked before") {

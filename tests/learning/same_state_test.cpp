@@ -54,7 +54,7 @@ std::vector<Heuristic> every_sort_of_model(Draw& draw) {
   Polynomial polynomial;
   for (std::int8_t& weight : polynomial.weights) weight = static_cast<std::int8_t>(draw.below(256));
   std::vector<Heuristic> heuristics = learned_heuristics();
-  const auto network = std::make_shared<const Network>(random_network(draw.below(kWalks)));
+  const auto network = std::make_shared<const Networks>(random_networks(draw.below(kWalks)));
   heuristics.push_back({"a polynomial", "", std::bind_front(model_chooser, polynomial)});
   heuristics.push_back({"a network", "", std::bind_front(model_chooser, network)});
   return heuristics;

@@ -87,11 +87,14 @@ TEST_CASE("a policy that follows the labels is optimal, and one that takes advic
                                  : random_case(seed, {.fewest = 10, .most = 18});
     CHECK(schedule(c.block, c.machine, first_optimal).cost ==
           solve(c.block, c.machine, kNoLimit).cost);
-    for (const char* const name : {"dhasy", "balance", "learned"}) {
+    for (const char* const name : {"dhasy", "balance", "russell-superblock"}) {
       CHECK(schedule(c.block, c.machine, [&](Environment& it) {
               return it.suggest(name);
             }).cycles == schedule(c.block, c.machine, name).cycles);
     }
+    const auto first_pass = [](Environment& it) { return it.suggest("learned"); };
+    CHECK(schedule(c.block, c.machine, first_pass).cost >=
+          schedule(c.block, c.machine, "learned").cost);
   }
 }
 

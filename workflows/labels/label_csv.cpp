@@ -29,6 +29,8 @@ std::string_view label_field(Label label) {
   return label == Label::kOptimal ? ",1" : ",0";
 }
 
+bool is_own(const FeatureName& feature) { return feature.scope == Scope::kInstruction; }
+
 std::string csv_header(std::string_view own_columns) {
   std::string header = fmt::format("index,block,group,step,cycle,{}", own_columns);
   for (const FeatureName& feature : feature_names()) header += "," + feature.name;
@@ -39,8 +41,9 @@ std::string csv_header(std::string_view own_columns) {
 
 LabelCsv::LabelCsv(const std::string& rows_path, const std::string& pairs_path, bool with_regret)
     : with_regret_(with_regret),
-      own_count_(static_cast<Index>(
-          std::ranges::count(feature_names(), Scope::kInstruction, &FeatureName::scope))) {
+      own_count_(static_cast<Index>(std::ranges::count_if(feature_names(), is_own))),
+      shared_place_(static_cast<Index>(std::ranges::find_if_not(feature_names(), is_own) -
+                                       feature_names().begin())) {
   const std::string regret = with_regret ? ",regret" : "";
   if (!rows_path.empty()) {
     rows_.emplace(rows_path).write(csv_header("instruction,chosen,wait_label,label" + regret));
@@ -79,14 +82,17 @@ void LabelCsv::read_values(const Step& step, Features& features) {
   ready_.insert(ready_.end(), step.non_optimal.begin(), step.non_optimal.end());
   ready_.insert(ready_.end(), step.unknown.begin(), step.unknown.end());
   own_.clear();
-  for (const Index node : ready_) {
-    for (Index f = 0; f < own_count_; ++f) own_.push_back(features.value(f, node));
-  }
   shared_.clear();
-  for (Index f = own_count_; f < count_of(feature_names()); ++f) {
-    append_number(shared_, features.value(f, ready_.front()));
+  const std::span<const FeatureName> names = feature_names();
+  for (const Index node : ready_) {
+    for (Index f = 0; f < count_of(names); ++f) {
+      if (is_own(names[f])) {
+        own_.push_back(features.value(f, node));
+      } else if (node == ready_.front()) {
+        append_number(shared_, features.value(f, node));
+      }
+    }
   }
-  shared_ += kCsvLineEnd;
 }
 
 const std::string& LabelCsv::row(const Step& step, Index r) {
@@ -103,8 +109,11 @@ const std::string& LabelCsv::row(const Step& step, Index r) {
     if (label == Label::kOptimal) regret = 0;
     regret ? append_number(text, *regret) : text.push_back(',');
   }
-  for (Index f = 0; f < own_count_; ++f) append_number(text, own_[r * own_count_ + f]);
-  return text += shared_;
+  for (Index f = 0; f < own_count_; ++f) {
+    if (f == shared_place_) text += shared_;
+    append_number(text, own_[r * own_count_ + f]);
+  }
+  return text += kCsvLineEnd;
 }
 
 const std::string& LabelCsv::pair(Index first, Index second, bool first_is_optimal) {
@@ -113,12 +122,13 @@ const std::string& LabelCsv::pair(Index first, Index second, bool first_is_optim
   append_number(text, ready_[second]);
   text += first_is_optimal ? ",1" : ",0";
   for (Index f = 0; f < own_count_; ++f) {
+    if (f == shared_place_) text += shared_;
     const int order = compare_values(own_[first * own_count_ + f], own_[second * own_count_ + f]);
     text += ',';
     if (order < 0) text += '-';
     text += order == 0 ? '0' : '1';
   }
-  return text += shared_;
+  return text += kCsvLineEnd;
 }
 
 }  // namespace supersched

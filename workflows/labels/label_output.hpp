@@ -62,7 +62,8 @@ class LabelCsv {
   std::optional<OutputFile> rows_;
   std::optional<OutputFile> pairs_;
   bool with_regret_;
-  Index own_count_;  // The first so many features describe an instruction.
+  Index own_count_;     // So many features describe an instruction.
+  Index shared_place_;  // The other features follow this many of those.
 
   // These describe the step that is being written.
   std::string line_;

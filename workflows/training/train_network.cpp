@@ -1,4 +1,3 @@
-
 #include "learning/rollout.hpp"
 #include "models/input_error.hpp"
 #include "workflows/training/trainers.hpp"
@@ -6,18 +5,24 @@
 namespace supersched {
 namespace {
 
+/// The first round keeps every decision, so it takes only about this many cases.
+constexpr std::int64_t kFirstCases = 40'000;
+/// These rounds take the blocks as they are.
+constexpr int kPlainRounds = 2;
 constexpr int kEpochsPerRound = 2;
 constexpr int kLastEpochs = 16;
 
 }  // namespace
 
 Trained train_network(const TrainingSet& set, int rounds, const TrainingRun& run) {
-  const auto network = std::make_shared<Network>(random_network(run.seed));
-  Table table{.title = "Rounds of training",
-              .columns = {"round", "decisions", "kept", "accuracy %", "non-optimal blocks %"},
-              .note =
-                  "Each row measures the network of the rounds before, on new variations of the "
-                  "blocks. Only decisions with optimal and non-optimal options count."};
+  const auto networks = std::make_shared<Networks>(random_networks(run.seed));
+  Table table{
+      .title = "Rounds of training",
+      .columns = {"round", "decisions", "kept", "accuracy %", "non-optimal blocks %"},
+      .note =
+          "Each row measures one pass of the networks from the rounds before, from the "
+          "third on new variations of the blocks. Only decisions that need a network count."};
+  const std::int64_t first_stride = 1 + set.size() / kFirstCases;
   std::deque<Example> examples;
   for (int round = 0; round < rounds; ++round) {
     const bool first = round == 0;
@@ -26,9 +31,10 @@ Trained train_network(const TrainingSet& set, int rounds, const TrainingRun& run
     for_each_case(
         set, run, run.stage("labelling", 2 * round, 2 * rounds),
         [&](std::int64_t c, const Limits& limits) {
+          if (first && set.block_number(c) % first_stride != 0) return Rolled{};
           Draw draw(run.seed, round * set.size() + c);
-          const Block block = first ? set.block(c) : vary_block(set.block(c), draw);
-          return roll_out(make_problem(block, set.machine(c)), first ? nullptr : network.get(),
+          const Block block = round < kPlainRounds ? set.block(c) : vary_block(set.block(c), draw);
+          return roll_out(make_problem(block, set.machine(c)), first ? nullptr : networks.get(),
                           {.limits = limits, .seed = run.seed}, draw);
         },
         [&](std::int64_t /*c*/, const RolloutCounts& counts, const std::vector<Example>& found) {
@@ -38,7 +44,7 @@ Trained train_network(const TrainingSet& set, int rounds, const TrainingRun& run
           total.solved_blocks += counts.solved_blocks;
           total.missed_blocks += counts.missed_blocks;
         });
-    if (examples.empty()) {
+    if (std::ranges::none_of(examples, &Example::has_a_mistake)) {
       throw InputError(
           "no ready list has both an optimal and a non-optimal choice: give more blocks");
     }
@@ -49,12 +55,12 @@ Trained train_network(const TrainingSet& set, int rounds, const TrainingRun& run
     table.rows.push_back({round + 1, total.decisions, examples.size() - earlier,
                           percent(total.decisions - total.mistakes, total.decisions),
                           percent(total.missed_blocks, total.solved_blocks)});
-    fit(*network, examples,
+    fit(*networks, examples,
         {.epochs = round + 1 < rounds ? kEpochsPerRound : kLastEpochs,
          .seed = run.seed + round,
          .on_progress = run.stage("fitting", 2 * round + 1, 2 * rounds)});
   }
-  return {network, {std::move(table)}};
+  return {networks, {std::move(table)}};
 }
 
 }  // namespace supersched

@@ -28,8 +28,8 @@ struct Trained {
 /// the validation set has no pair of an optimal and a non-optimal choice.
 Trained train_tree(const TrainingSet& set, const TreeTraining& options, const TrainingRun& run);
 
-/// Trains the network of the `learned` heuristic, in rounds of rollouts and fitting. Each round
-/// after the first sees new variations of the blocks, so that it learns scheduling and not these
+/// Trains the networks of the `learned` heuristic, in rounds of rollouts and fitting. Each round
+/// after the second sees new variations of the blocks, so that they learn scheduling and not these
 /// programs. Throws InputError if no decision has both an optimal and a non-optimal option.
 Trained train_network(const TrainingSet& set, int rounds, const TrainingRun& run);
 

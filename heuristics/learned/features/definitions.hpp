@@ -39,6 +39,7 @@ struct Definitions {
 };
 
 void define_instruction_features(Definitions& table);
+void define_unit_features(Definitions& table);
 void define_exit_features(Definitions& table);
 void define_ready_list_features(Definitions& table);
 void define_block_features(Definitions& table);

@@ -21,6 +21,9 @@ const Definitions& feature_definitions() {
     define_ready_list_features(table);
     table.scope = Scope::kBlock;
     define_block_features(table);
+    // Programs may read the columns by their places, so new features go last.
+    table.scope = Scope::kInstruction;
+    define_unit_features(table);
     return table;
   }();
   return all;

@@ -23,8 +23,8 @@ struct FeatureName {
   std::string meaning;
 };
 
-/// A feature is known by its place in this list, and in files by its name. Those of an instruction
-/// come first.
+/// A feature is known by its place in this list, and in files by its name. Those of the ready
+/// list and of the block stand together.
 std::span<const FeatureName> feature_names();
 
 /// Throws InputError if no feature has the name.

@@ -107,4 +107,13 @@ void define_instruction_features(Definitions& table) {
   define_neighbours(table);
 }
 
+/// The first is feature 37 of table B.2. The thesis's machines have no serializing instructions.
+void define_unit_features(Definitions& table) {
+  using S = const Subject&;
+  table.add("execution_time", "cycles for which it holds its unit",
+            [](S s) { return s.problem().kind_of(s.node).occupancy; });
+  table.add("serializing", "1 if nothing else may issue in its cycle, and otherwise 0",
+            [](S s) { return s.problem().kind_of(s.node).serializing ? 1 : 0; });
+}
+
 }  // namespace supersched

@@ -68,6 +68,9 @@ class ExitLoad {
   void remove(Index node, Cycle cycle);
 
   [[nodiscard]] Lanes remaining() const { return remaining_; }
+  [[nodiscard]] float serializing() const { return serializing_; }
+  /// Lists the unscheduled nodes that precede the exit, the most urgent last.
+  [[nodiscard]] std::span<const Index> pending() const { return pending_; }
   /// Gives a rough bound in cycles from now, which takes no scan.
   [[nodiscard]] Cycle rough_bound(const CycleLoad& cycle_load) const;
   /// Lists the unscheduled nodes with the longest tails, the most urgent last.

@@ -1,4 +1,4 @@
-// The network's inputs by name, in their stored order, before they are squashed.
+// The networks' inputs by name, in their stored order, before they are squashed.
 //
 // "Main" exits are the next one, the heaviest of the later ones, and all merged into one. The
 // bottleneck is the resource that bounds the merged exit. Loads are in cycles of a resource.
@@ -13,6 +13,8 @@ namespace supersched {
 inline constexpr int kMainExits = 3;
 /// The supply of ready work is counted for this many cycles, the current one included.
 inline constexpr int kCyclesAhead = 4;
+
+// The first run comes from the relaxations.
 
 /// These describe the decision, whichever option is taken.
 struct SharedInputs {
@@ -66,6 +68,38 @@ struct OptionInputs {
     PerOption load_uncovered, idle;
   };
   std::array<LaterCycle, kCyclesAhead - 1> later_cycles;
+};
+
+/// These are the exits' delays beyond their bounds in one rehearsal, or in each option's best.
+struct RehearsalInputs {
+  PerOption cost{}, extra_cost{}, has_least_cost{}, relative_extra_cost{};
+  PerOption cycles{}, of_next_exit{}, total{};
+};
+
+/// The second run has two rehearsals for deadlines. In one, they are the exits' cycles in the best
+/// rehearsal so far. In the other, the exit that loses most is due sooner.
+struct DeadlineInputs {
+  RehearsalInputs as_achieved{}, pulled{}, best{};
+  PerOption avoidable_share{}, share_over_bound{}, cannot_win{}, must_lose{};
+};
+
+// The third run is all that a glance sees. Its bounds are the rough ones.
+
+struct GlanceSharedInputs {
+  float cycle_has_begun, held_after_this_cycle, inverse_issue_width, available;
+  float later_exits, next_exit_weight, heaviest_exit_weight, rehearsal_is_whole;
+  struct Bound {
+    float cycles, over_path, over_load, serializing;
+  } next, last;
+};
+
+struct GlanceOptionInputs {
+  RehearsalInputs in_turn{}, heaviest_first{}, best{};
+  PerOption is_on_time{}, extra_cycles{};
+  PerOption next_slack{}, heaviest_slack{}, last_slack{}, least_slack{};
+  PerOption preceded{}, critical{}, urgency{}, is_most_urgent{};
+  PerOption place_in_shortlist{}, waits{}, serializes{}, cycles_held{};
+  PerOption descendants{}, successors{}, latency{};
 };
 
 }  // namespace supersched

@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include "heuristics/learned/network/shortlist.hpp"
-
 // Wider vectors halve the time. Each sum is taken in the same order, so the results are the same.
 // Checked builds do without: the loader would choose the clone before ThreadSanitizer has started.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(SUPERSCHED_CHECKED)
@@ -20,13 +18,14 @@ using Layer = std::array<float, kWidth>;
 
 /// Gives sums + inputs x matrix, where `input(i)` is the `i`th. The sums stay in registers.
 template <std::size_t kWidth, std::size_t kWeights, class Input>
-[[gnu::always_inline]] inline Layer<kWidth> add_product(Layer<kWidth> sums, Input input,
+[[gnu::always_inline]] inline Layer<kWidth> add_product(Layer<kWidth> sums, std::size_t rows,
+                                                        Input input,
                                                         const Layer<kWeights>& matrix) {
   using Wide = float __attribute__((vector_size(32)));
   constexpr std::size_t kStep = sizeof(Wide) / sizeof(float);
   Wide parts[kWidth / kStep];
   std::memcpy(parts, sums.data(), sizeof parts);
-  for (std::size_t i = 0; i < kWeights / kWidth; ++i) {
+  for (std::size_t i = 0; i < rows; ++i) {
 #pragma GCC unroll 8
     for (std::size_t j = 0; j < kWidth / kStep; ++j) {
       Wide weights;
@@ -46,36 +45,27 @@ template <std::size_t kWidth>
 
 }  // namespace
 
-SUPERSCHED_WIDE_VECTORS Scores score_options(const Network& network, const Inputs& inputs) {
+SUPERSCHED_WIDE_VECTORS Scores score_options(const Network& network, const InputView& inputs) {
   const Layer<kFirstWidth> context = add_product(
-      network.first_bias, [&](auto i) { return inputs.shared[i]; }, network.shared);
+      network.first_bias, inputs.shared.size(), [&](auto i) { return inputs.shared[i]; },
+      network.shared);
   std::array<Layer<kFirstWidth>, kMostOptions> first;  // NOLINT(*-member-init): filled as used.
   Layer<kFirstWidth> mean{};
   const float share = 1 / static_cast<float>(inputs.options);
   for (Index c = 0; c < inputs.options; ++c) {
     first[c] = relu(add_product(
-        context, [&](auto i) { return inputs.own[i][c]; }, network.own));
+        context, inputs.own.size(), [&](auto i) { return inputs.own[i][c]; }, network.own));
     for (Index j = 0; j < kFirstWidth; ++j) mean[j] += share * first[c][j];
   }
   const Layer<kSecondWidth> pooled = add_product(
-      network.second_bias, [&](auto i) { return mean[i]; }, network.pooled);
+      network.second_bias, kFirstWidth, [&](auto i) { return mean[i]; }, network.pooled);
   Scores scores{};
   for (Index c = 0; c < inputs.options; ++c) {
     const Layer<kSecondWidth> second = relu(add_product(
-        pooled, [&](auto i) { return first[c][i]; }, network.inner));
+        pooled, kFirstWidth, [&](auto i) { return first[c][i]; }, network.inner));
     for (Index j = 0; j < kSecondWidth; ++j) scores[c] += second[j] * network.output[j];
   }
   return scores;
-}
-
-Chooser network_chooser(SharedNetwork network) {
-  return [network = std::move(network), shortlister = std::make_shared<Shortlister>()](
-             const ListState& state, std::span<const Index> candidates) {
-    const Shortlist shortlist = (*shortlister)(state, candidates);
-    if (shortlist.size == 1) return shortlist.options[0];
-    const Inputs inputs = describe_decision(state, shortlister->exits(), shortlist);
-    return shortlist.options[best_option(score_options(*network, inputs), shortlist.size)];
-  };
 }
 
 }  // namespace supersched

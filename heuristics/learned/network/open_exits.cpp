@@ -22,8 +22,10 @@ void OpenExits::watch(const ListState& state) {
   const std::vector<Exit>& exits = workload_.problem().exits;
   std::array<Index, kMostWatched> numbers{};
   Index count = 0;
+  Cost open = 0;
   for (Index k = 0; k < count_of(exits); ++k) {
     if (exits[k].weight == 0 || state.cycles()[exits[k].node] != kUnscheduled) continue;
+    open += exits[k].weight;
     if (count < kMostWatched) {
       numbers[count++] = k;
     } else if (exits[k].weight >= exits[numbers.back()].weight) {
@@ -31,19 +33,29 @@ void OpenExits::watch(const ListState& state) {
     }
   }
   const std::span<const Index> wanted = std::span(numbers).first(count);
-  if (!std::ranges::equal(watched_, wanted, {}, &WatchedExit::number)) rewatch(wanted);
+  const bool changed = !std::ranges::equal(watched_, wanted, {}, &WatchedExit::number);
+  if (changed) rewatch(wanted);
+  if (std::exchange(open_weight_, open) != open || changed) share_stakes();
 }
 
 void OpenExits::rewatch(std::span<const Index> wanted) {
   const std::vector<Exit>& exits = workload_.problem().exits;
-  std::erase_if(watched_, [&](const WatchedExit& exit) {
-    return std::ranges::count(wanted, exit.number) == 0;
-  });
+  for (auto exit = watched_.begin(); exit != watched_.end();) {
+    if (std::ranges::count(wanted, exit->number) > 0) {
+      ++exit;
+      continue;
+    }
+    if (workload_.problem().size() <= kLargestRevisited) {
+      retired_.reserve(exits.size());
+      retired_.push_back(std::move(*exit));
+    }
+    exit = watched_.erase(exit);
+  }
   float total = 0;
   for (Index place = 0; place < count_of(wanted); ++place) {
     const Index k = wanted[place];
     if (place == count_of(watched_) || watched_[place].number != k) {
-      watched_.insert(watched_.begin() + place, {k, 0, ExitLoad(workload_, exits[k].node)});
+      watched_.insert(watched_.begin() + place, take_up(k));
     }
     total += static_cast<float>(exits[k].weight);
   }
@@ -51,6 +63,34 @@ void OpenExits::rewatch(std::span<const Index> wanted) {
     exit.weight = static_cast<float>(exits[exit.number].weight) / total;
   }
   merged_.forget_count();
+}
+
+void OpenExits::share_stakes() {
+  Cost rest = open_weight_;
+  for (WatchedExit& exit : watched_) {
+    const Cost own =
+        &exit == &watched_.back() ? rest : workload_.problem().exits[exit.number].weight;
+    exit.stake = static_cast<float>(own) / static_cast<float>(open_weight_);
+    rest -= own;
+  }
+}
+
+WatchedExit OpenExits::take_up(Index number) {
+  const auto kept = std::ranges::find(retired_, number, &WatchedExit::number);
+  if (kept == retired_.end())
+    return {number, 0, ExitLoad(workload_, workload_.problem().exits[number].node)};
+  WatchedExit exit = std::move(*kept);
+  retired_.erase(kept);
+  exit.load.forget_count();
+  return exit;
+}
+
+Index OpenExits::heaviest() const {
+  Index heaviest = 0;
+  for (Index k = 1; k < count_of(watched_); ++k) {
+    if (k == 1 || watched_[k].weight >= watched_[heaviest].weight) heaviest = k;
+  }
+  return heaviest;
 }
 
 void OpenExits::count(const ListState& state) {

@@ -11,10 +11,16 @@ namespace supersched {
 /// At most this many exits are watched at once: the next few, and the heaviest of the rest.
 inline constexpr Index kMostWatched = 8;
 
+/// In a block of up to this many nodes, a scheduler may return to an earlier state, and so an
+/// exit's tails are kept once it is passed.
+inline constexpr Index kLargestRevisited = 256;
+
 struct WatchedExit {
   Index number;  ///< This indexes Problem::exits.
   float weight;  ///< This is its share of the watched exits' weight.
   ExitLoad load;
+  /// This is its share of all open exits' weight. The last also stands for those not watched.
+  float stake = 0;
 };
 
 /// Following a list scheduler costs little; any other state is worked out afresh.
@@ -34,6 +40,8 @@ class OpenExits {
   [[nodiscard]] Placement& placement() { return placement_; }
   /// They are in issue order, without the exits of weight 0.
   [[nodiscard]] std::span<const WatchedExit> watched() const { return watched_; }
+  /// Gives the place of the heaviest watched exit after the next, or 0 if that is the only one.
+  [[nodiscard]] Index heaviest() const;
 
   /// Merges the watched exits into one, each due its lead before the last. In a large block the
   /// last stands for all.
@@ -41,11 +49,15 @@ class OpenExits {
 
  private:
   void rewatch(std::span<const Index> wanted);
+  void share_stakes();
+  WatchedExit take_up(Index number);
   void note_change(Index node, Cycle cycle);
 
   Workload workload_;
   Placement placement_;
   std::vector<WatchedExit> watched_;
+  std::vector<WatchedExit> retired_;
+  Cost open_weight_ = 0;
   Schedule counted_;  // The loads are right for this schedule.
   ExitLoad merged_;
   std::array<Cycle, kMostWatched> leads_{};  // These leads made merged_.

@@ -7,6 +7,7 @@ namespace {
 
 constexpr Cycle kCyclesInSight = 31;
 constexpr std::uint32_t kAllInSight = (1U << kCyclesInSight) - 1;
+constexpr Cycle kLastInSight = kCyclesInSight - 1;
 constexpr int kMantissaBits = 23;
 constexpr int kExponentBias = 127;
 
@@ -106,6 +107,36 @@ void Placement::place(std::span<const Index> nodes) {
     const Cycles chosen = chosen_ == static_cast<std::uint32_t>(*node);
     entry.cycle = highest_bit(std::bit_cast<SignedWords>(first | (chosen & 1)));
   }
+}
+
+PerOption Placement::schedule(std::span<const Index> nodes) {
+  ++schedule_;
+  for (const Index i : nodes) {
+    const Cycle wait = std::clamp(state_->earliest(i) - state_->now(), 0, kCyclesInSight);
+    nodes_[i].released = Cycles{} + (~0U << wait);
+    nodes_[i].scheduled_in = schedule_;
+  }
+  Room room = room_;
+  PerOption total{};
+  for (const Index i : nodes) {
+    Entry& entry = nodes_[i];
+    const KindLoad& load = workload_->load(i);
+    const Cycles chosen = chosen_ == static_cast<std::uint32_t>(i);
+    Cycles free = entry.released & room.fitting(load);
+    for (Cycle k = 1; k < std::min(load.occupancy, kCyclesInSight); ++k)
+      free &= ~((~room.lanes[load.narrow_lanes[0]].one & kAllInSight) >> k);
+    free = (free | 1U << kLastInSight) & ~chosen;
+    room.take(load, free & -free);
+    const Cycles first = (free & -free) | (chosen & 1);
+    total += entry.cycle = highest_bit(std::bit_cast<SignedWords>(first));
+    for (const Arc& arc : workload_->successors(i))
+      nodes_[arc.node].released &= -first << std::min(arc.latency, kCyclesInSight);
+  }
+  return total;
+}
+
+bool Placement::is_in_sight(Index node) const {
+  return largest_lane(cycle_of(node)) < kLastInSight;
 }
 
 }  // namespace supersched

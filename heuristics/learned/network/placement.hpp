@@ -22,7 +22,17 @@ class Placement {
   /// Places unscheduled nodes from the last to the first. Each has its unscheduled predecessors
   /// after it.
   void place(std::span<const Index> nodes);
-  /// The last place() put the node this many cycles from now. It is negative if out of sight.
+  /// Places unscheduled nodes from the first to the last, each after its predecessors as they were
+  /// placed, so that edges are kept. What is out of sight goes in the last cycle. Gives the sum of
+  /// their cycles.
+  PerOption schedule(std::span<const Index> nodes);
+  [[nodiscard]] bool has_scheduled(Index node) const {
+    return nodes_[node].scheduled_in == schedule_;
+  }
+  /// Whether the last schedule() found room for the node after every option.
+  [[nodiscard]] bool is_in_sight(Index node) const;
+  /// The last place() or schedule() put the node this many cycles from now. It is negative if out
+  /// of sight.
   [[nodiscard]] PerOption cycle_of(Index node) const { return nodes_[node].cycle; }
 
  private:
@@ -46,7 +56,9 @@ class Placement {
 
   struct Entry {
     Cycles allowed{};
+    Cycles released{};  // The predecessors in a schedule() allow these.
     PerOption cycle{};
+    std::uint32_t scheduled_in = 0;
     std::uint32_t bounded_in = 0;  // In this decision, some predecessor has narrowed `allowed`.
     std::uint32_t final_in = 0;    // In this decision, they all have.
   };
@@ -57,6 +69,7 @@ class Placement {
   const Workload* workload_ = nullptr;
   const ListState* state_ = nullptr;
   std::uint32_t decision_ = 0;
+  std::uint32_t schedule_ = 0;
   Cycles chosen_{};  // Each option's word holds its node.
   Room room_{};      // This is left once each option has issued.
   std::vector<Entry> nodes_;

@@ -11,7 +11,6 @@ namespace {
 
 /// A unit's share is rounded down to a multiple of one over this, so that sums are exact.
 constexpr int kShareSteps = 1024;
-constexpr Index kNearPlaces = 64;
 
 bool same_lanes(Lanes a, Lanes b) { return largest_lane(ones_where(a != b)) == 0; }
 

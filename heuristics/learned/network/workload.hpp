@@ -16,6 +16,9 @@ inline constexpr Cycle kLongestSeen = 64;
 /// A resource with at most this many units is narrow, and the placement keeps track of it.
 inline constexpr int kNarrowCapacity = 2;
 
+/// A descendant is near if it is at most this many places further on in the graph's order.
+inline constexpr Index kNearPlaces = 64;
+
 /// Each resource has a bit.
 using ResourceSet = std::uint64_t;
 

@@ -1,40 +1,14 @@
-#include "heuristics/learned/network/inputs.hpp"
-
-#include <bit>
+#include "heuristics/learned/network/relaxations.hpp"
 
 #include "heuristics/learned/network/input_names.hpp"
+#include "heuristics/learned/network/scaling.hpp"
 
 namespace supersched {
 namespace {
 
-// Scales bring an input's usual values near 1, where squashing keeps the most detail.
-constexpr float kShareScale = 2;  // Shares and weights lie between 0 and 1.
-constexpr float kExtraCostScale = 2;
-constexpr float kBoundScale = 0.25F;
-constexpr float kDescendantsScale = 0.25F;
-constexpr float kNextLoadScale = 0.5F;
-constexpr float kLastLoadScale = 0.0625F;
-
-/// Maps each named input into the range from -2 to 2.
-template <class Array, class Named>
-Array squashed(const Named& named) {
-  auto values = std::bit_cast<Array>(named);
-  for (auto& value : values) value = 2 * value / (2 + (value < 0 ? -value : value));
-  return values;
-}
-
 /// It is 1 at a margin of 0, and falls fast as the margin grows.
 PerOption closeness(PerOption margin) { return 1 / (1 + margin * margin); }
 
-/// Weights may differ by many powers of ten, so sums of them are also given as shares.
-PerOption share_of(PerOption part, PerOption whole) {
-  constexpr float kNearlyZero = 1e-20F;
-  return kShareScale * part / lane_max(whole, all_lanes(kNearlyZero));
-}
-PerOption share_of_largest(PerOption values) {
-  return share_of(values, all_lanes(largest_lane(values)));
-}
-PerOption is_largest(PerOption values) { return ones_where(values == largest_lane(values)); }
 PerOption precedes(const ExitEstimate& exit) { return ones_where(exit.effects.slack < -kFarBelow); }
 
 /// This is ListState::earliest() without the block's `from`, which a walk to the state lacks.
@@ -51,7 +25,8 @@ class Describer {
         workload_(exits.workload()),
         watched_(exits.watched()),
         shortlist_(shortlist),
-        cycle_load_(workload_, state) {
+        cycle_load_(workload_, state),
+        heaviest_(exits.heaviest()) {
     estimate_exits(exits);
     describe_state();
     describe_main_exits();
@@ -65,18 +40,25 @@ class Describer {
     sum_idle_time();
   }
 
-  [[nodiscard]] Inputs inputs() const {
-    return {shortlist_.size, squashed<decltype(Inputs::shared)>(shared_),
-            squashed<decltype(Inputs::own)>(own_)};
+  void write(Inputs& inputs) const {
+    inputs.options = shortlist_.size;
+    squash(shared_, std::span(inputs.shared).first<kRelaxationInputs.shared>());
+    squash(own_, std::span(inputs.own).first<kRelaxationInputs.own>());
+  }
+
+  [[nodiscard]] WatchedBounds bounds() const {
+    WatchedBounds bounds{};
+    for (Index k = 0; k <= last(); ++k) {
+      bounds.before[k] = estimates_[k].bound;
+      bounds.after[k] = estimates_[k].bound + estimates_[k].effects.delay;
+    }
+    return bounds;
   }
 
  private:
   void estimate_exits(OpenExits& exits) {
     Placement& placement = exits.placement();
     placement.start(workload_, state_, shortlist_);
-    for (Index k = 1; k <= last(); ++k) {
-      if (k == 1 || watched_[k].weight >= watched_[heaviest_].weight) heaviest_ = k;
-    }
     // The heaviest comes last, so that its placement is still there.
     for (Index k = heaviest_ + 1; k <= heaviest_ + count_of(watched_); ++k) {
       const Index turn = k > last() ? k - count_of(watched_) : k;
@@ -171,7 +153,7 @@ class Describer {
     const PerOption better = lane_min(own_.lateness[0].cost, own_.lateness[1].cost);
     own_.has_best_placement = is_largest(-better);
     for (OptionInputs::Lateness& late : own_.lateness) {
-      late.extra_cost = kExtraCostScale * (late.cost - smallest_lane(late.cost));
+      late.extra_cost = kExtraCostScale * over_smallest(late.cost);
       late.has_least_cost = is_largest(-late.cost);
       late.relative_extra_cost = share_of_largest(late.extra_cost);
       late.avoidable_share = share_of(late.cost - smallest_lane(better), late.cost);
@@ -230,17 +212,20 @@ class Describer {
   std::span<const WatchedExit> watched_;
   const Shortlist& shortlist_;
   CycleLoad cycle_load_;
+  Index heaviest_;
   std::array<ExitEstimate, kMostWatched> estimates_;
   ExitEstimate merged_{};
-  Index heaviest_ = 0;
   SharedInputs shared_{};
   OptionInputs own_{};
 };
 
 }  // namespace
 
-Inputs describe_decision(const ListState& state, OpenExits& exits, const Shortlist& shortlist) {
-  return Describer(state, exits, shortlist).inputs();
+WatchedBounds describe_relaxations(const ListState& state, OpenExits& exits,
+                                   const Shortlist& shortlist, Inputs& inputs) {
+  const Describer describer(state, exits, shortlist);
+  describer.write(inputs);
+  return describer.bounds();
 }
 
 }  // namespace supersched
