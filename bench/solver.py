@@ -6,9 +6,11 @@ Needs the Debian packages time and zstd.
 usage: solver.py corpus [ENGINE]        all blocks on all machines at 1 s: proved, time, memory
        solver.py versus PYTHON          400 random blocks beside CP-SAT, which PYTHON can import
        solver.py hard SECONDS [JOBS]    the hard blocks, beside CP-SAT's stored results at 10 s
+       solver.py kernels SECONDS        the same for the large kernels, on every machine
+       solver.py strong PYTHON          what stays open of both at 10 s, beside CP-SAT's 8 workers
        solver.py model SECONDS          those with Gecode alone, and with its own parts for ours
        solver.py recheck PYTHON MACHINE CP-SAT again on one file of hard blocks, beside ours
-       solver.py techniques WORK        the hard blocks with each technique switched off
+       solver.py techniques WORK        the hard blocks and kernels without each technique
        solver.py large                  blocks of 3,000 instructions against their time limits
 
 Two machines run side by side, one on each core, unless JOBS is given.
@@ -35,9 +37,9 @@ from problem import MACHINES, Json, read_lines  # noqa: E402
 T = TypeVar("T")
 INSTANCES = ROOT / "instances"
 REFERENCE = read_reference()
-TECHNIQUES = ("dominance", "nogoods", "cycle-search", "langevin-cerny",
-              "lengthening", "sharpening", "end-waste", "mirror", "exit-floors", "windows",
-              "repair", "shaking")  # fmt: skip
+TECHNIQUES = ("dominance", "superiority", "nogoods", "cycle-search", "langevin-cerny",
+              "lengthening", "gap-packing", "sharpening", "end-waste", "sections", "guided-search",
+              "mirror", "exit-floors", "windows", "repair", "shaking")  # fmt: skip
 MODEL_PARTS = ("clause-learning", "conflict-ordering", "hall-intervals", "latency-sweep")
 
 
@@ -66,10 +68,11 @@ def solve(machine: str, blocks: list[Json], *options: object) -> Run:
     return run(command if "--jobs" in options else [*command, "--jobs", 1], machine, blocks)
 
 
-def cpsat(python: str, machine: str, blocks: list[Json], seconds: float) -> list[Json]:
-    return run(
-        [python, ROOT / "bench/peer/cpsat.py", machine, seconds, None], machine, blocks
-    ).results
+def cpsat(
+    python: str, machine: str, blocks: list[Json], seconds: float, workers: int = 1
+) -> list[Json]:
+    command = [python, ROOT / "bench/peer/cpsat.py", machine, seconds, None, workers]
+    return run(command, machine, blocks).results
 
 
 def on_each_machine(job: Callable[[str], T], at_once: int = 2) -> dict[str, T]:
@@ -94,6 +97,10 @@ def hard_blocks(machine: str, folder: str = "hard") -> list[Json]:
     return read_lines(INSTANCES / folder / f"{machine}.jsonl.zst")
 
 
+def large_kernels() -> list[Json]:
+    return read_lines(INSTANCES / "large.jsonl.zst")
+
+
 def seconds_of(results: list[Json]) -> list[float]:
     return [result["seconds"] for result in results]
 
@@ -101,6 +108,14 @@ def seconds_of(results: list[Json]) -> list[float]:
 def mean_gap(results: list[Json]) -> str:
     gaps = [r["cost"] / r["lower_bound"] - 1 for r in results if r["status"] != "optimal"]
     return f"{statistics.mean(gaps):.2%}" if gaps else "-"
+
+
+def open_blocks(results: Iterable[Json]) -> None:
+    table(
+        "open block | machine | bound | cost",
+        ((r["name"], r["machine"], f"{r['lower_bound']:.3f}", f"{r['cost']:.3f}")
+         for r in results if r["status"] != "optimal"),
+    )  # fmt: skip
 
 
 def corpus(engine: str = "auto") -> None:
@@ -173,11 +188,39 @@ def hard(seconds: str, jobs: str = "1") -> None:
         ],
     )
     print()
+    open_blocks(results)
+
+
+def kernels(seconds: str) -> None:
+    runs = on_each_machine(lambda m: solve(m, large_kernels(), "--time-limit", seconds))
+    results = [result for one in runs.values() for result in one.results]
+    worst = max(r["cost"] / r["lower_bound"] - 1 for r in results)
+    megabytes = max(one.megabytes for one in runs.values())
     table(
-        "open block | machine | bound | cost",
-        ((r["name"], r["machine"], f"{r['lower_bound']:.3f}", f"{r['cost']:.3f}")
-         for r in results if r["status"] != "optimal"),
+        "blocks | not proved | mean gap | greatest gap | peak memory",
+        [(len(results), unproved(results), mean_gap(results), f"{worst:.2%}",
+          f"{megabytes:.0f} MB")],
     )  # fmt: skip
+    print()
+    open_blocks(results)
+
+
+def strong(python: str) -> None:
+    def left_open(machine: str) -> list[tuple[Json, Json]]:
+        blocks = hard_blocks(machine) + large_kernels()
+        results = solve(machine, blocks, "--time-limit", 10).results
+        return [pair for pair in zip(blocks, results, strict=True) if unproved([pair[1]])]
+
+    def row(block: Json, ours: Json) -> Sequence[object]:
+        theirs = cpsat(python, ours["machine"], [block], 10, workers=8)[0]
+        figures = (r[field] for r in (ours, theirs) for field in ("lower_bound", "cost"))
+        return ours["name"], ours["machine"], *(f"{figure:.2f}" for figure in figures)
+
+    pairs = [pair for found in on_each_machine(left_open).values() for pair in found]
+    table(
+        "open block | machine | bound | cost | CP-SAT's bound | CP-SAT's cost",
+        (row(*pair) for pair in pairs),
+    )
 
 
 def model(seconds: str) -> None:
@@ -210,7 +253,7 @@ def recheck(python: str, machine: str) -> None:
 
 
 def techniques(work: str) -> None:
-    blocks = {machine: hard_blocks(machine) for machine in MACHINES}
+    blocks = {machine: hard_blocks(machine) + large_kernels() for machine in MACHINES}
 
     def row(name: str, *options: str) -> Sequence[object]:
         runs = on_each_machine(lambda m: solve(m, blocks[m], "--work-limit", work, *options))
@@ -258,9 +301,8 @@ def large() -> None:
 
 
 if __name__ == "__main__":
-    commands: dict[str, Callable[..., None]] = {
-        job.__name__: job for job in (corpus, versus, hard, model, recheck, techniques, large)
-    }
+    jobs = (corpus, versus, hard, kernels, strong, model, recheck, techniques, large)
+    commands: dict[str, Callable[..., None]] = {job.__name__: job for job in jobs}
     if len(sys.argv) < 2 or sys.argv[1] not in commands:
         sys.exit(__doc__)
     commands[sys.argv[1]](*sys.argv[2:])

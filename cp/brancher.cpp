@@ -93,10 +93,9 @@ class ConflictBrancher : public Gecode::Brancher {
     const auto& decision = static_cast<const Decision&>(choice);
     probed_ = decision.node == kNoNode;
     if (!probed_) {
-      // A proof must end in a failure that needs no decision. So in place of the decision's
-      // opposite, it takes what the nogood from the decision's failure implies, as a SAT solver
-      // does.
-      if (alternative == 1 && model.context().log != nullptr) return model.heed_nogoods();
+      // In place of the decision's opposite, take what the nogood from its failure implies, as a
+      // SAT solver does. Then the search ends in a failure that needs no decision, as a proof must.
+      if (alternative == 1 && model.context().learns_with != nullptr) return model.heed_nogoods();
       const Literal early = at_most(decision.node, decision.cycle);
       return model.decide(alternative == 0 ? early : early.negated());
     }

@@ -73,7 +73,7 @@ Portfolio::Portfolio(const BoundedProblem& bounded, Incumbent& incumbent, const 
   if (one_exit && uses(kMirror)) add<MirrorSearch>(bounded, 2, settings.share(2), engine);
   if (!one_exit && uses(kSingleExits)) add<SingleExits>(bounded, 2, settings.share(4), engine);
   if (!one_exit && uses(kModelBesideSearch) && &engine == &kCycleSearch)
-    add<ExactSearch>(bounded, 2, settings, kGecode);
+    add<ExactSearch>(bounded, 3, settings, kGecode);
   if (takes(kBeamSearch, problem, settings))
     add<Improvement>(bounded, 3, settings.share(2), kBeamSearch);
   // Threads to spare get repairs of their own.

@@ -13,6 +13,7 @@ namespace {
 /// A node of the Gecode model costs more than one of a special search.
 constexpr std::uint64_t kTicksForASearchAttempt = 300'000;
 constexpr std::uint64_t kTicksForAModelAttempt = 1'200'000;
+constexpr std::uint64_t kTicksToSortANode = 20;
 /// An attempt's tables get one part in this many of the memory.
 constexpr std::size_t kMemoryParts = 16;
 /// The width grows by this factor after a refutation, and shrinks by that after running out.
@@ -66,29 +67,25 @@ void Repair::shake(Budget& budget) {
 /// Going along the schedule, the last exit's bound from what remains rises to its real cycle. Each
 /// rise is a chance to be chosen.
 Cycle Repair::a_lossy_cycle(Budget& budget) {
-  const Cycle end = current_[problem_.last_exit()];
-  const Index resources = problem_.resource_count();
-  std::vector<Cycle> tail(end + 2);
-  std::vector<int> work(static_cast<std::size_t>(end + 2) * resources);
-  for (Index i = 0; i < problem_.size(); ++i) {
-    tail[current_[i]] = std::max(tail[current_[i]], bounded_.tails.to_last_exit()[i]);
-    for (const Reservation& use : problem_.reservations_of(i))
-      work[current_[i] * resources + use.resource] += use.amount * use.length;
-  }
-  std::vector<double> bound(end + 1);
-  for (Cycle c = end; c >= 1; --c) {
-    double rest = tail[c] = std::max(tail[c], tail[c + 1]);
-    for (Index r = 0; r < resources; ++r) {
-      const int remaining = work[c * resources + r] += work[(c + 1) * resources + r];
-      rest = std::max(rest, static_cast<double>(remaining) / problem_.capacity[r] - 1);
+  std::vector<Index> nodes(problem_.graph.order().begin(), problem_.graph.order().end());
+  std::ranges::stable_sort(nodes, {}, [&](Index i) { return current_[i]; });
+  std::vector<double> cycles_of_work(problem_.resource_count());
+  std::vector<double> bounds(nodes.size());
+  double rest = 0;
+  for (Index k = count_of(nodes) - 1; k >= 0; --k) {
+    rest = std::max<double>(rest, bounded_.tails.to_last_exit()[nodes[k]]);
+    for (const auto& [resource, offset, length, amount] : problem_.reservations_of(nodes[k])) {
+      cycles_of_work[resource] += 1.0 * amount * length / problem_.capacity[resource];
+      rest = std::max(rest, cycles_of_work[resource] - 1);
     }
-    bound[c] = std::min<double>(end, c + rest);
+    bounds[k] = current_[nodes[k]] + rest;
   }
-  budget.charge(4 * problem_.size() + work.size());
-  const double reached = std::uniform_real_distribution<double>(bound[problem_.from], end)(random_);
-  Cycle cycle = problem_.from;
-  while (cycle < end && bound[cycle + 1] <= reached) ++cycle;
-  return cycle;
+  budget.charge(kTicksToSortANode * nodes.size());
+  const double end = current_[problem_.last_exit()];
+  const double reached = std::uniform_real_distribution(std::min(bounds[0], end), end)(random_);
+  Index last = count_of(nodes) - 1;
+  while (last > 0 && bounds[last] > reached) --last;
+  return std::max(problem_.from, current_[nodes[last]]);
 }
 
 /// Half of the attempts follow the present schedule, and half start afresh.
