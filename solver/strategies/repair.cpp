@@ -27,41 +27,13 @@ std::string Repair::summary() const {
   return fmt::format("repair: {} attempts, lately on {:.0f} cycles", attempts_, width_);
 }
 
-void Repair::consider(std::span<const Cycle> wishes, Budget& budget, std::string_view source) {
+void Repair::consider(std::span<const Cycle> wishes, Budget& budget) {
   Schedule schedule = justifier_->justified(wishes, budget);
   const Cost cost = problem_.cost(schedule);
   if (cost > cost_) return;
-  if (cost < cost_) incumbent_.offer(schedule, source);
+  if (cost < cost_) incumbent_.offer(schedule, engine_.technique.name);
   current_ = std::move(schedule);
   cost_ = cost;
-}
-
-void Repair::jitter(std::vector<Cycle>& wishes, Cycle middle) {
-  const Cycle reach = 4 << random_below(5);
-  const Cycle noise = 2 << random_below(4);
-  for (Cycle& wish : wishes) {
-    if (std::abs(wish - middle) <= reach) wish += random_below(2 * noise + 1) - noise;
-  }
-}
-
-/// Earlier with its ancestors, or later with its descendants: a change that no few cycles contain.
-void Repair::drag_a_node(std::vector<Cycle>& wishes) {
-  const Graph& graph = problem_.graph;
-  const Cycle distance = 1 + random_below(1 + (current_[problem_.last_exit()] >> random_below(6)));
-  const Index node = random_below(problem_.size());
-  wishes[node] += random_below(2) == 0 ? distance : -distance;
-  const Cycle wish = wishes[node];
-  graph.raise_forwards(wishes);
-  wishes[node] = wish;
-  graph.lower_backwards(wishes);
-}
-
-void Repair::shake(Budget& budget) {
-  std::vector<Cycle> wishes = current_;
-  const Cycle middle = 1 + random_below(current_[problem_.last_exit()]);
-  justifier_->push_late(wishes, random_below(2) == 0 ? 1 : middle, budget);
-  random_below(2) == 0 ? jitter(wishes, middle) : drag_a_node(wishes);
-  consider(wishes, budget, kShaking.name);
 }
 
 /// Going along the schedule, the last exit's bound from what remains rises to its real cycle. Each
@@ -88,19 +60,15 @@ Cycle Repair::a_lossy_cycle(Budget& budget) {
   return std::max(problem_.from, current_[nodes[last]]);
 }
 
-/// Half of the attempts follow the present schedule, and half start afresh.
-Finding Repair::search(const Problem& part, Schedule present, Cost cost, bool backwards,
+Finding Repair::search(const Problem& part, Schedule guide, Cost cost, bool backwards,
                        Slice slice) {
   Budget& budget = slice.budget();
   const Settings settings = settings_.share(kMemoryParts);
   backwards = backwards && part.exits.size() == 1 && part.exits.front().weight > 0 &&
               settings.uses(kMirror, part);
   BoundedProblem bounded(part, settings, budget);
-  if (random_below(2) == 0) {
-    bounded.guide = std::move(present);
-  } else if (!backwards) {
-    bounded = with_dominance(bounded, settings, budget);
-  }
+  if (guide.empty() && !backwards) bounded = with_dominance(bounded, settings, budget);
+  bounded.guide = std::move(guide);
   const auto prover = backwards ? mirror_prover(bounded, settings, engine_, budget)
                                 : engine_.make(bounded, settings, budget);
   const bool is_special = engine_.technique.special_search;
@@ -123,11 +91,12 @@ void Repair::repair_some_cycles(Slice slice) {
   Schedule before;
   for (const Index i : part.nodes) before.push_back(wishes[i]);
   before.push_back(end);
-  // Where no shaking wanders among schedules of equal cost, every second attempt settles for one.
-  const bool wanders = attempts_ % 2 == 1 && !settings_.uses(kShaking, problem_);
+  const bool is_guided = attempts_ % 3 == 0;
+  const bool wanders = attempts_ % 3 == 2;
   const Cost cost = part.problem.cost(before) + (wanders ? 1 : 0);
   const bool backwards = random_below(length) < middle - from;
-  const auto [bound, better] = search(part.problem, std::move(before), cost, backwards, slice);
+  const auto [bound, better] =
+      search(part.problem, is_guided ? before : Schedule{}, cost, backwards, slice);
   if (!better.empty()) {
     for (Cycle& wish : wishes) wish -= wish >= end ? end - better.back() : 0;
     for (Index k = 0; k < count_of(part.nodes); ++k) wishes[part.nodes[k]] = better[k];
@@ -136,7 +105,7 @@ void Repair::repair_some_cycles(Slice slice) {
   } else {
     width_ = std::max(kLeastWidth, width_ * kNarrowing);
   }
-  consider(wishes, budget, engine_.technique.name);
+  consider(wishes, budget);
   ++attempts_;
 }
 
@@ -145,12 +114,8 @@ bool Repair::improve(Slice slice) {
   Budget& budget = slice.budget();
   if (!justifier_) justifier_.emplace(problem_, settings_.seed);
   while (!slice.over() && !incumbent_.done()) {
-    if (incumbent_.best_cost() < cost_)
-      consider(incumbent_.solution().schedule, budget, engine_.technique.name);
-    const std::uint64_t start = budget.ticks();
+    if (incumbent_.best_cost() < cost_) consider(incumbent_.solution().schedule, budget);
     repair_some_cycles(slice);
-    const Slice turn = slice.first((budget.ticks() - start) / 2);
-    while (settings_.uses(kShaking, problem_) && !turn.over()) shake(budget);
   }
   return cost_ < before;
 }

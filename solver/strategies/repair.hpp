@@ -3,8 +3,9 @@
 // All before the chosen cycles is packed early and all after them late, so that they hold only
 // what has to be there. The number of cycles grows while they prove to be optimal already, and
 // shrinks when they are too hard to decide. Most attempts go to where the schedule loses against
-// the bound, and the later they lie, the more often they search backwards. In between, shaking the
-// order at random wanders among schedules of equal cost.
+// the bound, and the later they lie, the more often they search backwards. Of three attempts,
+// one follows the present schedule, one starts afresh, and one settles for a schedule of equal cost
+// and so wanders among them.
 #pragma once
 
 #include <random>
@@ -16,8 +17,6 @@
 namespace supersched {
 
 inline constexpr Technique kRepair{"repair", kJustification.supports};
-inline constexpr Technique kShaking{
-    .name = "shaking", .supports = kJustification.supports, .special_search = true};
 
 class Repair : public Strategy {
  public:
@@ -28,13 +27,10 @@ class Repair : public Strategy {
 
  private:
   Cycle a_lossy_cycle(Budget& budget);
-  Finding search(const Problem& part, Schedule present, Cost cost, bool backwards, Slice slice);
+  Finding search(const Problem& part, Schedule guide, Cost cost, bool backwards, Slice slice);
   void repair_some_cycles(Slice slice);
   bool improve(Slice slice);
-  void shake(Budget& budget);
-  void jitter(std::vector<Cycle>& wishes, Cycle middle);
-  void drag_a_node(std::vector<Cycle>& wishes);
-  void consider(std::span<const Cycle> wishes, Budget& budget, std::string_view source);
+  void consider(std::span<const Cycle> wishes, Budget& budget);
   Cycle random_below(Cycle end) { return static_cast<Cycle>(random_() % end); }
 
   std::mt19937_64 random_{settings_.seed};
