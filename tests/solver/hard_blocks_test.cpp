@@ -38,4 +38,19 @@ TEST_CASE("no deduction cuts off the known optimum of a real hard block, on any 
   CHECK(proved > 150);
 }
 
+TEST_CASE("chains of multiplies and carries are proved in few steps, by packing and by sections") {
+  const Machine& machine = *find_builtin_machine("realistic-6");
+  const std::vector<std::string> paths{SUPERSCHED_SOURCE_DIR
+                                       "/instances/hard/realistic-6.jsonl.zst"};
+  const std::vector<Block> blocks = read_blocks(paths);
+  for (const auto& [name, optimum] :
+       {std::pair{"fe25519_mul/pre0", 139}, {"ge25519_p1p1_to_p2/pre0", 415}}) {
+    const Block& block =
+        *std::ranges::find(blocks, std::string("sodium/ed25519_ref10/") + name, &Block::name);
+    const Problem problem = make_problem(block, machine);
+    require_optimum({block, machine}, problem, solve(problem, {.limits = {kNoTimeLimit, 150'000}}),
+                    optimum);
+  }
+}
+
 }  // namespace supersched::testing
