@@ -43,9 +43,8 @@ template <std::size_t kWidth>
   return layer;
 }
 
-}  // namespace
-
-SUPERSCHED_WIDE_VECTORS Scores score_options(const Network& network, const InputView& inputs) {
+/// Clang clones no function that has been called already, so this is not the header's own.
+SUPERSCHED_WIDE_VECTORS Scores run_layers(const Network& network, const InputView& inputs) {
   const Layer<kFirstWidth> context = add_product(
       network.first_bias, inputs.shared.size(), [&](auto i) { return inputs.shared[i]; },
       network.shared);
@@ -66,6 +65,12 @@ SUPERSCHED_WIDE_VECTORS Scores score_options(const Network& network, const Input
     for (Index j = 0; j < kSecondWidth; ++j) scores[c] += second[j] * network.output[j];
   }
   return scores;
+}
+
+}  // namespace
+
+Scores score_options(const Network& network, const InputView& inputs) {
+  return run_layers(network, inputs);
 }
 
 }  // namespace supersched
