@@ -30,28 +30,33 @@ std::vector<Index> emission_order(const Problem& problem, const Schedule& schedu
 
 Solution restore(const Block& block, const Machine& machine, const Problem& problem,
                  const Result& earlier) {
-  Solution known;
   if (!earlier.cycles.empty()) {
     if (const Verdict verdict =
             check(block, machine, earlier.cycles, earlier.order, earlier.options);
         !verdict.valid()) {
       throw InputError("the saved schedule is not valid: " + verdict.broken_rule);
     }
-    known.schedule = problem.for_all_nodes(earlier.cycles);
+  }
+  return solution_of(problem, earlier);
+}
+
+}  // namespace
+
+Solution solution_of(const Problem& problem, const Result& result) {
+  Solution known;
+  if (!result.cycles.empty()) {
+    known.schedule = problem.for_all_nodes(result.cycles);
     known.cost = problem.cost(known.schedule);
   }
-  // The saved bound was rounded to a double, so give up more than the rounding can have added.
+  // The bound was rounded to a double, so give up more than the rounding can have added.
   constexpr long double kRoundingMargin = 1 - 0x1p-50L;
-  const long double bound =
-      kRoundingMargin * earlier.lower_bound.value_or(0) / problem.in_cycles(1);
+  const long double bound = kRoundingMargin * result.lower_bound.value_or(0) / problem.in_cycles(1);
   if (!(bound >= 0 && bound <= static_cast<long double>(known.cost))) {
     throw InputError("the saved bound is negative, or above the saved schedule's cost");
   }
   known.lower_bound = static_cast<Cost>(std::ceil(bound));
   return known;
 }
-
-}  // namespace
 
 Result checked_result(const Block& block, const Machine& machine, const Problem& problem,
                       Schedule schedule) {

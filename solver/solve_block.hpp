@@ -28,4 +28,8 @@ Verdict check_choosing_options(const Block& block, const Machine& machine,
 Result checked_result(const Block& block, const Machine& machine, const Problem& problem,
                       Schedule schedule);
 
+/// A result whose schedule is valid, in the solver's units. Its bound may come out a little lower.
+/// Throws InputError if that is negative, or above the schedule's cost.
+Solution solution_of(const Problem& problem, const Result& result);
+
 }  // namespace supersched

@@ -1,7 +1,5 @@
 #include "workflows/certify_block.hpp"
 
-#include <cmath>
-
 #include <fmt/format.h>
 
 #include "certifier/find_proof.hpp"
@@ -23,19 +21,6 @@ std::string_view uncovered(const Block& block, const Machine& machine, const Pro
   if (problem.has(Rule::kRegisters)) return "register limits";
   if (problem.has(Rule::kGreatestDelays)) return "greatest delays";
   return uncovered_by_rules(block, machine);
-}
-
-Solution solution_of(const Problem& problem, const Result& result) {
-  Solution known;
-  if (!result.cycles.empty()) {
-    known.schedule = problem.for_all_nodes(result.cycles);
-    known.cost = problem.cost(known.schedule);
-  }
-  // The bound was rounded to a double, and the search must not be asked for more than is true.
-  constexpr long double kRoundingMargin = 1 - 0x1p-50L;
-  const long double bound = kRoundingMargin * result.lower_bound.value_or(0) / problem.in_cycles(1);
-  known.lower_bound = result.proved() ? known.cost : static_cast<Cost>(std::ceil(bound));
-  return known;
 }
 
 /// Gives the result the proof and what it shows, or else the reason why it cannot have it.
@@ -91,7 +76,8 @@ Result certify_block(const Block& block, const Machine& machine, const SolveOpti
   Result result = solve_block(block, machine, share, earlier);
 
   share.limits.seconds = options.limits.seconds;
-  const Solution known = solution_of(problem, result);
+  Solution known = solution_of(problem, result);
+  if (result.proved()) known.lower_bound = known.cost;
   if (const std::optional<Proof> proof = find_proof(problem, known, share, stopwatch)) {
     attach(block, machine, *proof, known.cost, result);
   } else {

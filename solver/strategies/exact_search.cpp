@@ -18,7 +18,9 @@ std::unique_ptr<Prover> MirrorSearch::set_up(Budget& budget) {
 }
 
 std::unique_ptr<Prover> GuidedSearch::set_up(Budget& budget) {
-  ordered_.emplace(bounded_).guide = incumbent_.solution().schedule;
+  Solution best = incumbent_.solution();
+  guide_cost_ = best.cost;
+  ordered_.emplace(bounded_).guide = std::move(best.schedule);
   return engine_.make(*ordered_, settings_, budget);
 }
 
@@ -31,7 +33,7 @@ bool ExactSearch::is_due(std::uint64_t ticks) const {
 }
 
 bool GuidedSearch::is_due(std::uint64_t /*ticks*/) const {
-  return !prover_ || incumbent_.best_cost() < problem_.cost(ordered_->guide);
+  return !prover_ || incumbent_.best_cost() < guide_cost_;
 }
 
 bool ExactSearch::run(Slice slice) {

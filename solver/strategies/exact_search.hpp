@@ -66,6 +66,8 @@ class GuidedSearch final : public ExactSearch {
  private:
   [[nodiscard]] bool is_due(std::uint64_t ticks) const override;
   std::unique_ptr<Prover> set_up(Budget& budget) override;
+
+  Cost guide_cost_ = kInfiniteCost;
 };
 
 /// For an engine that finds schedules and proves nothing.

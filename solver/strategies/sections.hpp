@@ -49,6 +49,7 @@ class Sections : public Strategy {
   using Place = std::list<Section>::iterator;
 
   void cut(Budget& budget);
+  /// The section's cycles in a schedule of the block, with its first waist in cycle 1.
   [[nodiscard]] static Schedule part_of(const Schedule& whole, const Section& section);
   [[nodiscard]] static Cost lead_in(const Section& section);
   void work_on(Place place, const Schedule& best, Slice slice);
