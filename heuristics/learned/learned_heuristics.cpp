@@ -25,9 +25,9 @@ Networks learned_networks() {
 }
 
 template <class Model>
-Heuristic builtin(std::string name, std::string summary, Model model) {
+Heuristic builtin(std::string name, std::string summary, Model (*make)()) {
   return model_heuristic(std::move(name), std::move(summary),
-                         std::make_shared<const Model>(std::move(model)));
+                         std::make_shared<const Model>(make()));
 }
 
 }  // namespace
@@ -35,11 +35,11 @@ Heuristic builtin(std::string name, std::string summary, Model model) {
 std::vector<Heuristic> learned_heuristics() {
   return {
       builtin("russell-basic-block", "the decision tree that Russell learned for basic blocks",
-              russell_basic_block_tree()),
+              russell_basic_block_tree),
       builtin("russell-superblock", "the decision tree that Russell learned for superblocks",
-              russell_superblock_tree()),
+              russell_superblock_tree),
       builtin("learned", "small neural networks choose, and their least sure choices are retried",
-              learned_networks())};
+              learned_networks)};
 }
 
 Chooser model_chooser(const LearnedModel& model, const Problem& problem) {
