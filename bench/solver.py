@@ -39,7 +39,7 @@ INSTANCES = ROOT / "instances"
 REFERENCE = read_reference()
 TECHNIQUES = ("dominance", "superiority", "nogoods", "cycle-search", "langevin-cerny",
               "lengthening", "gap-packing", "sharpening", "end-waste", "sections", "guided-search",
-              "mirror", "exit-floors", "windows", "repair")  # fmt: skip
+              "mirror", "exit-floors", "windows", "repair", "shaking")  # fmt: skip
 MODEL_PARTS = ("clause-learning", "conflict-ordering", "hall-intervals", "latency-sweep")
 
 

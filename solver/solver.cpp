@@ -34,7 +34,8 @@ namespace {
 bool is_search(std::string_view name) {
   return name == kGecode.technique.name || name == kCycleSearch.technique.name ||
          name == kOrderSearch.technique.name || name == kBeamSearch.technique.name ||
-         name == kRegisterSearch.technique.name || name == kReordering.name;
+         name == kRegisterSearch.technique.name || name == kShaking.name ||
+         name == kReordering.name;
 }
 
 }  // namespace
@@ -55,6 +56,7 @@ std::span<const std::string_view> technique_names() {
                                 kSingleExits.name,
                                 kSections.name,
                                 kRepair.name,
+                                kShaking.name,
                                 kRelaxation.name,
                                 kReordering.name,
                                 kCycleSearch.technique.name,

@@ -1,5 +1,5 @@
-// Anneals the order in which the best schedule's instructions are placed. It stands in for repair,
-// which would break side constraints.
+// Anneals the order in which the best schedule's instructions are placed. It stands in for repair
+// and shaking, which would break side constraints.
 #pragma once
 
 #include <fmt/format.h>

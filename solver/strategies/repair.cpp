@@ -27,13 +27,41 @@ std::string Repair::summary() const {
   return fmt::format("repair: {} attempts, lately on {:.0f} cycles", attempts_, width_);
 }
 
-void Repair::consider(std::span<const Cycle> wishes, Budget& budget) {
+void Repair::consider(std::span<const Cycle> wishes, Budget& budget, std::string_view source) {
   Schedule schedule = justifier_->justified(wishes, budget);
   const Cost cost = problem_.cost(schedule);
   if (cost > cost_) return;
-  if (cost < cost_) incumbent_.offer(schedule, engine_.technique.name);
+  if (cost < cost_) incumbent_.offer(schedule, source);
   current_ = std::move(schedule);
   cost_ = cost;
+}
+
+void Repair::jitter(std::vector<Cycle>& wishes, Cycle middle) {
+  const Cycle reach = 4 << random_below(5);
+  const Cycle noise = 2 << random_below(4);
+  for (Cycle& wish : wishes) {
+    if (std::abs(wish - middle) <= reach) wish += random_below(2 * noise + 1) - noise;
+  }
+}
+
+/// Earlier with its ancestors, or later with its descendants: a change that no few cycles contain.
+void Repair::drag_a_node(std::vector<Cycle>& wishes) {
+  const Graph& graph = problem_.graph;
+  const Cycle distance = 1 + random_below(1 + (current_[problem_.last_exit()] >> random_below(6)));
+  const Index node = random_below(problem_.size());
+  wishes[node] += random_below(2) == 0 ? distance : -distance;
+  const Cycle wish = wishes[node];
+  graph.raise_forwards(wishes);
+  wishes[node] = wish;
+  graph.lower_backwards(wishes);
+}
+
+void Repair::shake(Budget& budget) {
+  std::vector<Cycle> wishes = current_;
+  const Cycle middle = 1 + random_below(current_[problem_.last_exit()]);
+  justifier_->push_late(wishes, random_below(2) == 0 ? 1 : middle, budget);
+  random_below(2) == 0 ? jitter(wishes, middle) : drag_a_node(wishes);
+  consider(wishes, budget, kShaking.name);
 }
 
 /// Going along the schedule, the last exit's bound from what remains rises to its real cycle. Each
@@ -81,7 +109,9 @@ void Repair::repair_some_cycles(Slice slice) {
   const Cycle from = problem_.from;
   const Cycle length = current_[problem_.last_exit()] + 1 - from;
   const auto width = static_cast<Cycle>(width_ * (50 + random_below(100)) / 100);
-  const Cycle middle = random_below(5) < 3 ? a_lossy_cycle(budget) : from + random_below(length);
+  // With several exits, the last one's losses say little of where the cost is lost.
+  const bool aims = problem_.exits.size() == 1 && random_below(5) < 3;
+  const Cycle middle = aims ? a_lossy_cycle(budget) : from + random_below(length);
   const Cycle first = std::max(from, middle - width / 2);
   const Cycle end = std::min(from + length, middle + width / 2 + 1);
   std::vector<Cycle> wishes = current_;
@@ -105,7 +135,7 @@ void Repair::repair_some_cycles(Slice slice) {
   } else {
     width_ = std::max(kLeastWidth, width_ * kNarrowing);
   }
-  consider(wishes, budget);
+  consider(wishes, budget, engine_.technique.name);
   ++attempts_;
 }
 
@@ -113,9 +143,14 @@ bool Repair::improve(Slice slice) {
   const Cost before = cost_;
   Budget& budget = slice.budget();
   if (!justifier_) justifier_.emplace(problem_, settings_.seed);
+  const bool shakes = problem_.exits.size() > 1 && settings_.uses(kShaking, problem_);
   while (!slice.over() && !incumbent_.done()) {
-    if (incumbent_.best_cost() < cost_) consider(incumbent_.solution().schedule, budget);
+    if (incumbent_.best_cost() < cost_)
+      consider(incumbent_.solution().schedule, budget, engine_.technique.name);
+    const std::uint64_t start = budget.ticks();
     repair_some_cycles(slice);
+    const Slice turn = slice.first((budget.ticks() - start) / 2);
+    while (shakes && !turn.over()) shake(budget);
   }
   return cost_ < before;
 }
