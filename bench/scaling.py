@@ -22,6 +22,7 @@ CALLS = [
     "solve B M --work-limit 1000 --output saved.jsonl --resume",
     "verify B M --results saved.jsonl",
     "merge saved.jsonl",
+    "certify B M --work-limit 1000 --json",
     "bound B M --json",
     "schedule B M --heuristic dhasy --json",
     "label B M --work-limit 300 --json",
