@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "bounds/edge_lengthening.hpp"
-#include "bounds/node_set.hpp"
+#include "bounds/reachability.hpp"
 #include "models/live_ranges.hpp"
 
 namespace supersched {
@@ -16,14 +16,7 @@ class RegisterEdgeFinder {
       : problem_(&problem),
         values_(problem.values.get()),
         budget_(&budget),
-        not_before_(problem.size()),
-        after_(problem.size()) {
-    for (Index place = problem.size() - 1; place >= 0; --place) {
-      const Index i = problem.graph.order()[place];
-      include(not_before_[i], i);
-      for (const Arc& arc : problem.graph.successors(i)) inherit(i, arc.node, arc.latency > 0);
-    }
-  }
+        paths_(problem.graph) {}
 
   /// False if there is no schedule. It stops early if the budget runs out.
   bool run() {
@@ -41,17 +34,12 @@ class RegisterEdgeFinder {
   std::vector<Edge> found;
 
  private:
-  void inherit(Index node, Index next, bool is_later) {
-    unite(not_before_[node], not_before_[next]);
-    unite(after_[node], is_later ? not_before_[next] : after_[next]);
-  }
-
   [[nodiscard]] bool is_defined_by(const LiveRange& range, Index node) const {
-    return range.def == kNoNode || contains(not_before_[range.def], node);
+    return range.def == kNoNode || contains(paths_.closure(range.def), node);
   }
 
   [[nodiscard]] bool outlasts(const LiveRange& range, Index node) const {
-    const auto is_later = [&](Index use) { return contains(after_[node], use); };
+    const auto is_later = [&](Index use) { return contains(paths_.strictly_after(node), use); };
     return range.live_out || range.def == node ||
            std::ranges::any_of(values_->uses_of(range), is_later);
   }
@@ -80,12 +68,14 @@ class RegisterEdgeFinder {
   /// False if the edge contradicts the others. Between two nodes that must share a cycle it is left
   /// out, since the graph can have no cycle.
   bool add(Index from, Index to, Cycle latency) {
-    if (contains(latency > 0 ? after_[from] : not_before_[from], to)) return true;
-    if (contains(not_before_[to], from)) return latency == 0 && !contains(after_[to], from);
+    if (contains(latency > 0 ? paths_.strictly_after(from) : paths_.closure(from), to)) return true;
+    if (contains(paths_.closure(to), from))
+      return latency == 0 && !contains(paths_.strictly_after(to), from);
     latency = first_clear_distance(*problem_, from, to, latency);
     found.push_back({from, to, latency});
     for (Index i = 0; i < problem_->size(); ++i) {
-      if (contains(not_before_[i], from)) inherit(i, to, latency > 0 || contains(after_[i], from));
+      if (contains(paths_.closure(i), from))
+        paths_.inherit(i, to, latency > 0 || contains(paths_.strictly_after(i), from));
     }
     budget_->charge(problem_->size() * words_for(problem_->size()));
     return true;
@@ -94,8 +84,7 @@ class RegisterEdgeFinder {
   const Problem* problem_;
   const LiveRanges* values_;
   Budget* budget_;
-  NodeMatrix not_before_;  // For each node, itself and those that a path leads to.
-  NodeMatrix after_;       // Those that must issue in a later cycle.
+  Reachability paths_;
   std::vector<std::pair<const LiveRange*, bool>>
       half_live_;  // Each is defined, or else needed later.
 };

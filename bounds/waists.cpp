@@ -13,17 +13,13 @@ constexpr Index kMostBypassing = 12;
 }  // namespace
 
 Waists::Waists(const BoundedProblem& bounded, Index spacing)
-    : problem_(&bounded.problem), closure_(problem_->size()), bypassing_(problem_->size()) {
+    : problem_(&bounded.problem), paths_(problem_->graph), bypassing_(problem_->size()) {
   const Graph& graph = problem_->graph;
   const std::span<const Index> order = graph.order();
   NodeMatrix ancestry(graph.size());
   for (const Index i : order) {
     include(ancestry[i], i);
     for (const Arc& arc : graph.predecessors(i)) unite(ancestry[i], ancestry[arc.node]);
-  }
-  for (auto i = order.rbegin(); i != order.rend(); ++i) {
-    include(closure_[*i], *i);
-    for (const Arc& arc : graph.successors(*i)) unite(closure_[*i], closure_[arc.node]);
   }
 
   // A section after the last exit with any weight would have no cost.
@@ -33,11 +29,12 @@ Waists::Waists(const BoundedProblem& bounded, Index spacing)
   std::vector<Index> candidates;
   for (const Index i : order) {
     depth[i] = count_members(ancestry[i]);
-    const Index below = count_members(closure_[i]);
+    const Index below = count_members(paths_.closure(i));
     bypassing_[i] = graph.size() + 1 - depth[i] - below;
     const auto is_joined = [&](const Exit& exit) { return are_joined(i, exit.node); };
     if (bypassing_[i] <= kMostBypassing && std::min(depth[i], below) >= spacing &&
-        !contains(closure_[last_weighty], i) && std::ranges::all_of(problem_->exits, is_joined)) {
+        !contains(paths_.closure(last_weighty), i) &&
+        std::ranges::all_of(problem_->exits, is_joined)) {
       candidates.push_back(i);
     }
   }
@@ -58,7 +55,8 @@ Subproblem Waists::section(Index first, Index last, std::span<const Edge> implie
   ProblemBuilder builder(*problem_);
   std::vector<Index> nodes;
   for (const Index i : problem_->graph.order()) {
-    if (!contains(closure_[i], last) || (first != kNoNode && !contains(closure_[first], i)))
+    if (!contains(paths_.closure(i), last) ||
+        (first != kNoNode && !contains(paths_.closure(first), i)))
       continue;
     Node& node = builder.copy(i);
     if (first != kNoNode) node.release = 1;
@@ -72,7 +70,7 @@ Subproblem Waists::section(Index first, Index last, std::span<const Edge> implie
   std::vector<Exit> exits;
   Weight later = 0;
   for (const auto [exit, weight] : problem_->exits) {
-    if (contains(closure_[last], exit)) {
+    if (contains(paths_.closure(last), exit)) {
       later += weight;
     } else if (builder.copy_of(exit) != kNoNode && exit != first) {
       exits.push_back({builder.copy_of(exit), weight});

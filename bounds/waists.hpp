@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "bounds/bounded_problem.hpp"
-#include "bounds/node_set.hpp"
+#include "bounds/reachability.hpp"
 #include "models/subproblem.hpp"
 
 namespace supersched {
@@ -32,11 +32,11 @@ class Waists {
 
  private:
   [[nodiscard]] bool are_joined(Index a, Index b) const {
-    return contains(closure_[a], b) || contains(closure_[b], a);
+    return contains(paths_.closure(a), b) || contains(paths_.closure(b), a);
   }
 
   const Problem* problem_;
-  NodeMatrix closure_;  // Each node and its descendants.
+  Reachability paths_;
   std::vector<Index> bypassing_;
   std::vector<Index> waists_;
 };

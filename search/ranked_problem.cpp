@@ -28,15 +28,7 @@ RankedProblem::RankedProblem(const BoundedProblem& bounded, Budget& budget)
       problem_(renumbered(bounded.problem, original_)),
       tails_(bounded.tails),
       weight_from_(exit_count() + 1),
-      closure_(size()),
-      strictly_after_(size()) {
-  for (Index i = size() - 1; i >= 0; --i) {
-    include(closure_[i], i);
-    for (const Arc& arc : problem_.graph.successors(i)) {
-      unite(closure_[i], closure_[arc.node]);
-      unite(strictly_after_[i], arc.latency > 0 ? closure_[arc.node] : strictly_after_[arc.node]);
-    }
-  }
+      paths_(problem_.graph) {
   for (Index k = exit_count() - 1; k >= 0; --k) {
     weight_from_[k] = weight_from_[k + 1] + problem_.exits[k].weight;
   }

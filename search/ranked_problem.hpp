@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bounds/bounded_problem.hpp"
+#include "bounds/reachability.hpp"
 #include "bounds/remaining_work.hpp"
 #include "models/budget.hpp"
 
@@ -41,9 +42,9 @@ class RankedProblem {
   [[nodiscard]] Weight weight_from(Index exit) const { return weight_from_[exit]; }
 
   /// The node and all that a path leads to.
-  [[nodiscard]] NodeSet closure(Index node) const { return closure_[node]; }
+  [[nodiscard]] NodeSet closure(Index node) const { return paths_.closure(node); }
   /// All that must issue in a later cycle than the node.
-  [[nodiscard]] NodeSet strictly_after(Index node) const { return strictly_after_[node]; }
+  [[nodiscard]] NodeSet strictly_after(Index node) const { return paths_.strictly_after(node); }
 
   /// The work lists of all exits; those of one exit are from first_list(exit) to the next's.
   [[nodiscard]] std::span<const WorkList> work_lists() const { return work_lists_; }
@@ -57,8 +58,7 @@ class RankedProblem {
   Problem problem_;
   Tails tails_;
   std::vector<Weight> weight_from_;
-  NodeMatrix closure_;
-  NodeMatrix strictly_after_;
+  Reachability paths_;
   std::vector<EndWaste> end_waste_ = std::vector<EndWaste>(problem_.resource_count());
   std::vector<WorkList> work_lists_;
   std::vector<Index> first_list_;
